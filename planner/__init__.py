@@ -1,0 +1,1 @@
+"""AI Center Planner: size and budget GPU clusters."""

@@ -1,0 +1,62 @@
+"""The `planner` command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from planner.errors import InputError
+from planner.version import PRODUCT, __version__
+
+# Each module has configure(parser) and run(arguments), and is imported only when it is asked for.
+_COMMANDS = {
+    "calc": ("calc", "print the worksheets, or explain one number"),
+    "export": ("export", "write a workbook, slides, a PDF, a chart or a plan"),
+    "search": ("search", "rank the designs that the budget and the room allow"),
+    "risk": ("risk", "evaluate many variations of the plan, and print percentiles"),
+    "import": ("importing", "read Slurm logs, outages, catalog rows, a trace or an edited workbook"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    if words and words[0] in _COMMANDS:
+        module, summary = _COMMANDS[words[0]]
+        parser = argparse.ArgumentParser(
+            prog=f"planner {words.pop(0)}", description=f"{summary[0].upper()}{summary[1:]}."
+        )
+    else:
+        module, parser = "window", _window_parser()
+    command = import_module(f"planner.commands.{module}")
+    command.configure(parser)
+    try:
+        status: int = command.run(parser.parse_args(words))
+        if sys.stdout:
+            sys.stdout.flush()
+    except InputError as problem:
+        print(f"planner: {problem}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has all it wants. Python would fail again when it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    listing = "\n".join(f"  {name:8}{summary}" for name, (_, summary) in _COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="planner",
+        description=f"{PRODUCT}: size and budget GPU clusters. With no command, opens the window.",
+        epilog=f"commands (each takes --help):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"{PRODUCT} {__version__}")
+    return parser

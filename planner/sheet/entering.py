@@ -1,0 +1,68 @@
+"""From typed text to a line's value and back. The window, `--set`, imports and plan files all come through here."""
+
+import math
+
+from planner.errors import InputError, did_you_mean
+from planner.sheet.formatting import describe, exact_text
+from planner.sheet.lines import Check, Formula, Input, Line, Outcome, Worded
+from planner.sheet.quantities import parse_quantity
+from planner.sheet.units import FRACTION
+
+_NO_VALUE = ("unknown", "none", "no limit", "unpriced")
+_SWITCH_WORDS = {"true": "yes", "on": "yes", "y": "yes", "1": "yes", "false": "no", "off": "no", "n": "no", "0": "no"}
+_LARGEST = 1e30
+"""Far above any real figure, and low enough that products of inputs cannot overflow."""
+
+
+def is_settable(line: Line) -> bool:
+    return line.settable if isinstance(line, Input) else not isinstance(line, Check | Outcome)
+
+
+def read_value(line: Line, text: str, currency: str) -> float:
+    """The value in base units, or the position of the chosen word. A refusal names the line."""
+    try:
+        if not is_settable(line):
+            raise InputError("this is a finding, and cannot be set. Change the lines that it rests on.")
+        if isinstance(line, Worded):
+            return _read_word(line, text)
+        if isinstance(line, Input) and line.optional and text.strip().lower() in _NO_VALUE:
+            return math.nan
+        return _within_limits(line, parse_quantity(text, line.unit, currency), currency)
+    except InputError as problem:
+        raise InputError(f"{line.key} ({line.label}): {problem}") from None
+
+
+def write_value(line: Line, value: float) -> str:
+    """Text that `read_value` turns back into the same value."""
+    return line.options[int(value)] if isinstance(line, Worded) else exact_text(value, line.unit)
+
+
+def _read_word(line: Worded, text: str) -> int:
+    word = text.strip().lower()
+    if line.options == ("no", "yes"):
+        word = _SWITCH_WORDS.get(word, word)
+    options = [option.lower() for option in line.options]
+    if word not in options:
+        raise InputError(f"{text[:40]!r} is not one of {', '.join(line.options)}.{did_you_mean(word, options)}")
+    return options.index(word)
+
+
+def _within_limits(line: Line, value: float, currency: str) -> float:
+    def said(amount: float) -> str:
+        return describe(amount, line.unit, currency, figures=6)
+
+    minimum, maximum = -_LARGEST if isinstance(line, Formula) and line.signed else 0.0, _LARGEST
+    if isinstance(line, Input):
+        minimum, maximum = max(line.minimum, -_LARGEST), min(line.maximum, _LARGEST)
+        if line.positive and value <= 0:
+            raise InputError(f"must be above zero, not {said(value)}.")
+    if value < minimum:
+        raise InputError(f"must be at least {said(minimum)}, not {said(value)}.")
+    if value > maximum:
+        percent = f" For {value:g}%, write the % sign." if line.unit is FRACTION and value <= 100 * maximum else ""
+        raise InputError(f"must be at most {said(maximum)}, not {said(value)}.{percent}")
+    if not line.unit.whole:
+        return value
+    if not math.isclose(value, round(value), rel_tol=1e-12):
+        raise InputError(f"must be a whole number, not {value:.12g}.")
+    return float(round(value))

@@ -1,0 +1,84 @@
+"""Evaluating a sheet. Pinning a key serves entered inputs, overrides, sweeps, searches and risk alike."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from planner.sheet.builder import Sheet
+from planner.sheet.lines import Choice, Formula, Input, Line
+from planner.sheet.operators import Number
+
+Array = NDArray[np.float64]
+
+CHUNK = 16_384
+"""Elements evaluated at once: a few hundred such arrays stay small, however many plans are asked for."""
+
+
+def evaluate(sheet: Sheet, pinned: Mapping[str, ArrayLike] | None = None) -> dict[str, Number]:
+    """The value of every numeric line, in base units."""
+    pinned = pinned or {}
+    values: dict[str, Number] = {}
+    with np.errstate(all="ignore"):
+        for key, line in sheet.lines.items():
+            if key in pinned:
+                values[key] = np.asarray(pinned[key], dtype=np.float64)[()]
+            elif isinstance(line, Formula):
+                values[key] = line.expression.evaluate(values)
+            elif isinstance(line, Input | Choice):
+                values[key] = np.float64(line.default)
+    return values
+
+
+def upstream(lines: Iterable[Line], stop_at: Collection[str] = ()) -> set[str]:
+    """The keys of these lines and of all that they rest on, without looking behind `stop_at`."""
+    found: set[str] = set()
+    waiting = list(lines)
+    while waiting:
+        line = waiting.pop()
+        if line.key not in found:
+            found.add(line.key)
+            if line.key not in stop_at:
+                waiting += line.feeds
+    return found
+
+
+def lines_between(
+    sheet: Sheet, changed: Collection[str], wanted: Iterable[str], held: Collection[str] = ()
+) -> list[Formula]:
+    """The formulas that carry a change in `changed` to `wanted`, in order. Lines in `held` do not move."""
+    fixed = {*held, *changed}
+    needed = upstream([sheet[key] for key in wanted], fixed) - fixed
+    moving = set(changed)
+    path = []
+    for key, line in sheet.lines.items():
+        if key in needed and isinstance(line, Formula) and any(feed.key in moving for feed in line.feeds):
+            moving.add(key)
+            path.append(line)
+    return path
+
+
+def vary(
+    sheet: Sheet,
+    values: Mapping[str, Number],
+    changes: Mapping[str, ArrayLike],
+    wanted: Sequence[str],
+    held: Collection[str] = (),
+) -> dict[str, Array]:
+    """The wanted lines for each element of `changes`, which broadcast together. All else stays at `values`."""
+    path = lines_between(sheet, changes, wanted, held)
+    arrays = {sheet[key].key: np.asarray(change, dtype=np.float64) for key, change in changes.items()}
+    shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
+    flat = {key: np.broadcast_to(array, shape).ravel() for key, array in arrays.items() if array.ndim}
+    size = int(np.prod(shape))
+    results = {key: np.empty(size) for key in wanted}
+    working = {**values, **{key: array[()] for key, array in arrays.items()}}
+    with np.errstate(all="ignore"):
+        for start in range(0, size, CHUNK):
+            part = slice(start, start + CHUNK)
+            working.update({key: array[part] for key, array in flat.items()})
+            for line in path:
+                working[line.key] = line.expression.evaluate(working)
+            for key, result in results.items():
+                result[part] = working[key]
+    return {key: result.reshape(shape) for key, result in results.items()}

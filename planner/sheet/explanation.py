@@ -1,0 +1,99 @@
+"""Why a number is what it is: the formula in words, the same with the numbers in, and what it rests on."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner.sheet import operators as op
+from planner.sheet.expressions import Call, Constant, Expr, Word
+from planner.sheet.formatting import describe
+from planner.sheet.lines import Check, Formula, Line, Outcome, lines_in
+from planner.sheet.printing import Text, fill_in
+from planner.sheet.result import Key, Result
+from planner.sheet.sources import Confidence, Source
+
+
+@dataclass(frozen=True)
+class Explanation:
+    line: Line
+    value: str
+    source: Source
+    in_words: str = ""
+    in_numbers: str = ""
+    conditions: tuple[str, ...] = ()
+    """The choices that picked this form of the formula, such as "ZeRO stage ≥ 1"."""
+    feeds: tuple[Line, ...] = ()
+    estimates: tuple[Line, ...] = ()
+    remark: str = ""
+
+
+def explain(result: Result, key: Key) -> Explanation:
+    line = result.line(key)
+    value, source = result.text(line, figures=4), result.source(line)
+    if not isinstance(line, Formula):
+        ends = [describe(end, line.unit, result.sheet.currency) for end in result.range(line) or ()]
+        return Explanation(line, value, source, remark=f"Likely between {ends[0]} and {ends[1]}." if ends else "")
+    decided: list[tuple[Expr, bool]] = []
+    taken = _branches_taken(line.expression, result, decided)
+    currency = result.sheet.currency
+    conditions = [
+        ("" if holds else "not: ") + _words(condition, lambda feed: feed.label, currency).text
+        for condition, holds in decided
+        if holds or isinstance(line, Outcome) or not _picks_a_word(condition)
+    ]
+    return Explanation(
+        line,
+        value,
+        source,
+        in_words=_words(taken, lambda feed: feed.label, currency).text,
+        in_numbers=_words(taken, lambda feed: result.text(feed, figures=4), currency).text,
+        conditions=tuple(dict.fromkeys(conditions)),
+        feeds=tuple(dict.fromkeys(feed for part in (taken, *(c for c, _ in decided)) for feed in lines_in(part))),
+        estimates=tuple(result.rests_on(line, Confidence.ESTIMATE)),
+        remark=_remark(result, line),
+    )
+
+
+def _remark(result: Result, line: Formula) -> str:
+    if result.is_overridden(line):
+        return f"Overridden. The formula gives {describe(result.computed(line), line.unit, result.sheet.currency, 4)}."
+    if isinstance(line, Check):
+        return next(finding.message for finding in result.findings if finding.check is line)
+    if (unknown := result.first_unknown(line)) is None:
+        return ""
+    cause = "has no finite value, as when dividing by zero" if isinstance(unknown, Formula) else "is unknown"
+    return f"Cannot be computed: “{unknown.label}” ({unknown.key}) {cause}."
+
+
+def _picks_a_word(condition: Expr) -> bool:
+    return isinstance(condition, Call) and isinstance(condition.arguments[-1], Word)
+
+
+def _branches_taken(expression: Expr, result: Result, decided: list[tuple[Expr, bool]]) -> Expr:
+    """The expression with each `when` replaced by the branch in force, which is all that a reader needs."""
+    if not isinstance(expression, Call):
+        return expression
+    if expression.operator in (op.WHEN, op.KNOWN_OR):
+        with np.errstate(all="ignore"):
+            first = float(expression.arguments[0].evaluate(result.values))
+        if not math.isnan(first):
+            if expression.operator is op.KNOWN_OR:
+                return _branches_taken(expression.arguments[0], result, decided)
+            decided.append((expression.arguments[0], bool(first)))
+            return _branches_taken(expression.arguments[1 if first else 2], result, decided)
+    arguments = tuple(_branches_taken(argument, result, decided) for argument in expression.arguments)
+    return Call(expression.operator, arguments, expression.dimension)
+
+
+def _words(expression: Expr, name: Callable[[Line], str], currency: str) -> Text:
+    if isinstance(expression, Line):
+        return Text(name(expression))
+    if isinstance(expression, Word):
+        return Text(expression.text)
+    if isinstance(expression, Constant):
+        return Text(describe(expression.value, expression.unit, currency, figures=6))
+    assert isinstance(expression, Call)
+    arguments = [_words(argument, name, currency) for argument in expression.arguments]
+    return fill_in(expression.operator, expression.operator.words, arguments, "; ")

@@ -1,0 +1,82 @@
+"""Numbers as people read them: three or four significant figures. Nothing is rounded but for display."""
+
+import math
+
+from planner.sheet import units as u
+from planner.sheet.units import CURRENCY_MARK, Unit
+
+UNKNOWN = "unknown"
+CURRENCY_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹"}
+
+_SIZES = (u.BYTE, u.KB, u.MB, u.GB, u.TB, u.PB)
+_RATES = tuple(size.per(u.SECOND) for size in _SIZES)
+_POWERS = (u.WATT, u.KW, Unit("MW", 1e6, u.KW.dimension))
+_TIMES = (u.MICROSECOND, u.MILLISECOND, u.SECOND, u.MINUTE, u.HOUR, u.DAY)
+# The value from which each unit takes over: 90 s reads better than 1.5 min.
+_LADDERS = {
+    **{unit: [(step.scale, step) for step in ladder] for ladder in (_SIZES, _RATES, _POWERS) for unit in ladder},
+    **{unit: list(zip((0, 1e-3, 1, 120, 7200, 259_200), _TIMES, strict=True)) for unit in _TIMES},
+}
+_MAGNITUDES = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
+
+
+def significant(value: float, figures: int = 4) -> str:
+    """Rounded to `figures`, but never within the whole part: 12,345 stays 12,345."""
+    if not math.isfinite(value):
+        return UNKNOWN
+    if value == 0:
+        return "0"
+    if not 1e-6 <= abs(value) < 1e15:
+        return f"{value:.{figures - 1}e}"
+    places = max(figures - 1 - math.floor(math.log10(abs(value))), 0)
+    # Halves round away from zero, as they do in the workbook.
+    text = f"{value * (1 + 1e-14):,.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def format_number(value: float, unit: Unit) -> str:
+    """The figure alone, in the line's own unit, for a table with a unit column."""
+    return significant(value * 100 if unit is u.FRACTION else value / unit.scale)
+
+
+def _shortened(value: float, figures: int) -> str:
+    for size, letter in _MAGNITUDES:
+        if abs(value) >= size:
+            return significant(value / size, figures) + letter
+    return significant(value, figures)
+
+
+def _money(amount: float, currency: str, figures: int) -> str:
+    size = abs(amount)
+    digits = f"{size:.2f}" if 1 <= size < 100 and size % 1 else _shortened(size, figures)
+    return ("−" if amount < 0 else "") + CURRENCY_SIGNS.get(currency, f"{currency} ") + digits
+
+
+def describe(value: float, unit: Unit, currency: str = "USD", figures: int = 3) -> str:
+    """The figure with the unit that suits its size, for a sentence: 1.12 TB, 9.3 min, $3.9M."""
+    if not math.isfinite(value):
+        return UNKNOWN
+    if unit is u.FRACTION:
+        return f"{significant(value * 100, figures)}%"
+    if value and unit in _LADDERS:
+        # A time entered in hours, such as a GPU's MTBF, is quoted in hours however long it is.
+        steps = _LADDERS[unit][:-1] if unit is u.HOUR else _LADDERS[unit]
+        unit = next((step for start, step in reversed(steps) if abs(value) >= start), steps[0][1])
+    amount = value / unit.scale
+    for mark, code in ((CURRENCY_MARK, currency), ("USD", "USD")):
+        if unit.symbol.startswith(mark):
+            return _money(amount, code, figures) + unit.symbol.removeprefix(mark)
+    number, symbol = _shortened(amount, figures), unit.label(currency)
+    if number == "1" and symbol.endswith("s") and len(symbol) > 3 and symbol.isalpha() and not symbol.isupper():
+        symbol = symbol[:-2] if symbol.endswith("ches") else symbol[:-1]
+    return f"{number}{symbol}" if symbol.startswith("/") else f"{number} {symbol}".rstrip()
+
+
+def exact_text(value: float, unit: Unit) -> str:
+    """Text that reads back as the same value, whatever the plan's currency. Plan files hold this."""
+    if not math.isfinite(value):
+        return UNKNOWN
+    if unit is u.FRACTION:
+        return f"{value * 100:.15g}%"
+    symbol = unit.symbol.removeprefix(CURRENCY_MARK) if unit.dimension else ""
+    return f"{value / unit.scale:.15g} {symbol}".rstrip()

@@ -1,0 +1,86 @@
+"""The functions that formulas may use, beside + - * / and the comparisons."""
+
+from collections.abc import Iterable
+from functools import reduce
+
+from planner.sheet import operators as op
+from planner.sheet.expressions import Expr, Operand, as_expression, call, constant
+
+
+def sqrt(value: Operand) -> Expr:
+    return call(op.SQRT, value)
+
+
+def power(base: Operand, exponent: Operand) -> Expr:
+    return call(op.POWER, base, exponent)
+
+
+def exp(value: Operand) -> Expr:
+    return call(op.EXP, value)
+
+
+def expm1(value: Operand) -> Expr:
+    return call(op.EXPM1, value)
+
+
+def log(value: Operand) -> Expr:
+    return call(op.LOG, value)
+
+
+def absolute(value: Operand) -> Expr:
+    return call(op.ABSOLUTE, value)
+
+
+def ceil(value: Operand) -> Expr:
+    return call(op.CEIL, value)
+
+
+def floor(value: Operand) -> Expr:
+    return call(op.FLOOR, value)
+
+
+def smallest(first: Operand, *others: Operand) -> Expr:
+    return call(op.SMALLEST, first, *others) if others else as_expression(first)
+
+
+def largest(first: Operand, *others: Operand) -> Expr:
+    return call(op.LARGEST, first, *others) if others else as_expression(first)
+
+
+def total(terms: Iterable[Operand]) -> Expr:
+    """The sum, which is zero when there are no terms."""
+    expressions = [as_expression(term) for term in terms]
+    return reduce(Expr.__add__, expressions) if expressions else constant(0)
+
+
+def equal(a: Operand, b: Operand) -> Expr:
+    return call(op.EQUAL, a, b)
+
+
+def all_of(first: Expr, *others: Expr) -> Expr:
+    return call(op.ALL, first, *others) if others else first
+
+
+def any_of(first: Expr, *others: Expr) -> Expr:
+    return call(op.ANY, first, *others) if others else first
+
+
+def negate(condition: Expr) -> Expr:
+    return call(op.NOT, condition)
+
+
+def when(condition: Expr, then: Operand, otherwise: Operand) -> Expr:
+    return call(op.WHEN, condition, then, otherwise)
+
+
+def count_true(conditions: Iterable[Expr]) -> Expr:
+    return total(when(condition, 1, 0) for condition in conditions)
+
+
+def is_known(value: Expr) -> Expr:
+    return call(op.IS_KNOWN, value)
+
+
+def known_or(value: Expr, fallback: Operand) -> Expr:
+    """Lets a total go on without an unknown term. A check beside it must say what is missing."""
+    return call(op.KNOWN_OR, value, fallback)

@@ -1,0 +1,133 @@
+"""Each operator's arithmetic, unit rule, Excel text and wording, side by side so that they cannot drift apart.
+
+A value that cannot be computed is NaN, and it spreads as an error does in a spreadsheet.
+Conditions are 1, 0 or NaN for the same reason.
+"""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+Number = Any
+"""A NumPy float, or an array of them."""
+
+TOLERANCE = 1e-9
+"""Relative. Without it 0.1 + 0.2 <= 0.3 is true in a spreadsheet and false here."""
+GUARD_DIGITS = 6
+"""Rounding to these places first keeps ceil(100 * 1.1) at 110."""
+
+
+class Rule(Enum):
+    """How the units of the arguments give the unit of the result."""
+
+    SAME = auto()
+    PRODUCT = auto()
+    QUOTIENT = auto()
+    ROOT = auto()
+    PLAIN = auto()
+    COMPARE = auto()
+    BRANCH = auto()
+    ANY = auto()
+
+
+class Binding(IntEnum):
+    """How tightly printed text holds together; a looser argument gets brackets."""
+
+    LOGIC = 0
+    COMPARISON = 1
+    SUM = 2
+    PRODUCT = 3
+    ATOM = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Operator:
+    """`excel` and `words` are templates: {0} and {1} are arguments, and {all} is every argument, joined."""
+
+    compute: Callable[..., Number]
+    rule: Rule
+    excel: str
+    words: str
+    binding: Binding = Binding.ATOM
+    exact_excel: str = ""
+    """For comparing whole numbers, which need no tolerance."""
+
+
+def _finite(value: Number) -> Number:
+    return value + (value - value)
+
+
+def _at_most(a: Number, b: Number) -> Number:
+    excess = a - b
+    return (excess <= TOLERANCE * abs(b)) + excess * 0
+
+
+def _at_least(a: Number, b: Number) -> Number:
+    return _at_most(-a, -b)
+
+
+def _equal(a: Number, b: Number) -> Number:
+    gap = abs(a - b)
+    return (gap <= TOLERANCE * abs(b)) + gap * 0
+
+
+def _when(condition: Number, then: Number, otherwise: Number) -> Number:
+    return np.where(condition > 0, then, otherwise) + condition * 0
+
+
+def _known_or(value: Number, fallback: Number) -> Number:
+    known: Number = np.where(np.isnan(value), fallback, value)
+    return known[()]
+
+
+def _folded(function: Callable[[Number, Number], Number]) -> Callable[..., Number]:
+    return lambda *values: reduce(function, values)
+
+
+def _comparison(compute: Callable[..., Number], sign: str, slack: str, words: str) -> Operator:
+    excel = f"{{0}}{sign}{{1}}{slack}{TOLERANCE:.0E}*ABS({{1}})"
+    return Operator(compute, Rule.COMPARE, excel, f"{{0}} {words} {{1}}", Binding.COMPARISON, f"{{0}}{sign}{{1}}")
+
+
+ADD = Operator(operator.add, Rule.SAME, "{0}+{1}", "{0} + {1}", Binding.SUM)
+SUBTRACT = Operator(operator.sub, Rule.SAME, "{0}-{1}", "{0} − {1}", Binding.SUM)
+MULTIPLY = Operator(operator.mul, Rule.PRODUCT, "{0}*{1}", "{0} × {1}", Binding.PRODUCT)
+DIVIDE = Operator(lambda a, b: _finite(a / b), Rule.QUOTIENT, "{0}/{1}", "{0} ÷ {1}", Binding.PRODUCT)
+MINUS = Operator(operator.neg, Rule.SAME, "(-({0}))", "−({0})")
+POWER = Operator(lambda a, b: _finite(a**b) + (a + b) * 0, Rule.PLAIN, "POWER({0},{1})", "({0})^({1})")
+SQRT = Operator(np.sqrt, Rule.ROOT, "SQRT({0})", "√({0})")
+EXP = Operator(lambda a: _finite(np.exp(a)), Rule.PLAIN, "EXP({0})", "exp({0})")
+# EXP(x)-1 loses its digits for tiny x; the hyperbolic form is the same quantity and keeps them.
+EXPM1 = Operator(lambda a: _finite(np.expm1(a)), Rule.PLAIN, "(TANH(({0})/2)*(EXP({0})+1))", "(exp({0}) − 1)")
+LOG = Operator(lambda a: _finite(np.log(a)), Rule.PLAIN, "LN({0})", "ln({0})")
+ABSOLUTE = Operator(abs, Rule.SAME, "ABS({0})", "|{0}|")
+CEIL = Operator(
+    lambda a: np.ceil(a - 0.5 * 10**-GUARD_DIGITS) + 0.0,
+    Rule.PLAIN,
+    f"(-INT(-ROUND({{0}},{GUARD_DIGITS})))",
+    "round up({0})",
+)
+FLOOR = Operator(
+    lambda a: np.floor(a + 0.5 * 10**-GUARD_DIGITS), Rule.PLAIN, f"INT(ROUND({{0}},{GUARD_DIGITS}))", "round down({0})"
+)
+SMALLEST = Operator(_folded(np.minimum), Rule.SAME, "MIN({all})", "least of ({all})")
+LARGEST = Operator(_folded(np.maximum), Rule.SAME, "MAX({all})", "greatest of ({all})")
+
+AT_MOST = _comparison(_at_most, "<=", "+", "≤")
+AT_LEAST = _comparison(_at_least, ">=", "-", "≥")
+ABOVE = _comparison(lambda a, b: 1 - _at_most(a, b), ">", "+", ">")
+BELOW = _comparison(lambda a, b: 1 - _at_least(a, b), "<", "-", "<")
+EQUAL = Operator(
+    _equal, Rule.COMPARE, f"ABS({{0}}-({{1}}))<={TOLERANCE:.0E}*ABS({{1}})", "{0} is {1}", Binding.COMPARISON, "{0}={1}"
+)
+ALL = Operator(_folded(np.minimum), Rule.PLAIN, "AND({all})", "all of ({all})")
+ANY = Operator(_folded(np.maximum), Rule.PLAIN, "OR({all})", "any of ({all})")
+NOT = Operator(lambda a: 1 - a, Rule.PLAIN, "NOT({0})", "not ({0})")
+WHEN = Operator(_when, Rule.BRANCH, "IF({0},{1},{2})", "({1} if {0}, otherwise {2})")
+IS_KNOWN = Operator(lambda a: (a == a) * np.float64(1), Rule.ANY, "ISNUMBER({0})", "({0} is known)")
+KNOWN_OR = Operator(_known_or, Rule.SAME, "IFERROR({0},{1})", "({0}, or {1} if unknown)")

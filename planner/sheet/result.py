@@ -1,0 +1,170 @@
+"""An evaluated sheet: its values as numbers and as text, where each came from, and what its checks say."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from planner.sheet.builder import Sheet
+from planner.sheet.entering import read_value
+from planner.sheet.evaluation import Array, upstream, vary
+from planner.sheet.formatting import UNKNOWN, describe, format_number
+from planner.sheet.lines import Check, Formula, Input, Line, Setting, Severity, Worded
+from planner.sheet.operators import Number
+from planner.sheet.sources import Confidence, Source
+
+Key = str | Line
+
+_CHECK_WORDS = {True: "ok", False: "fails", None: "not tested"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What one check says. `ok` is None when an unknown value keeps it from being tested."""
+
+    check: Check
+    ok: bool | None
+    severity: Severity
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    sheet: Sheet
+    values: Mapping[str, Number]
+    entered: Mapping[str, float]
+    """The user's inputs and overrides. A key ending in `.low` or `.high` is one end of an input's range."""
+    solved: Mapping[str, float]
+
+    def line(self, key: Key) -> Line:
+        return self.sheet[key] if isinstance(key, str) else key
+
+    def __getitem__(self, key: Key) -> float:
+        """In base units, and NaN where unknown."""
+        return float(self.values[self.line(key).key])
+
+    def plain(self, key: Key) -> float | str | bool | None:
+        """The value as JSON gives it."""
+        line = self.line(key)
+        if isinstance(line, Setting):
+            return line.value
+        value = self[line]
+        if not math.isfinite(value):
+            return None
+        if isinstance(line, Worded):
+            return line.options[int(value)]
+        if isinstance(line, Check):
+            return bool(value)
+        return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+    def text(self, key: Key, figures: int = 3) -> str:
+        """For a sentence: the value with a unit that suits its size, or the word."""
+        line = self.line(key)
+        return self._word(line) or describe(self[line], line.unit, self.sheet.currency, figures)
+
+    def number(self, key: Key) -> str:
+        """For a table: the value in the line's own unit, without that unit."""
+        line = self.line(key)
+        return self._word(line) or format_number(self[line], line.unit)
+
+    def is_overridden(self, key: Key) -> bool:
+        line = self.line(key)
+        return isinstance(line, Formula) and line.key in self.entered
+
+    def computed(self, line: Formula) -> float:
+        """What the formula gives, whether or not it is overridden."""
+        with np.errstate(all="ignore"):
+            return float(line.expression.evaluate(self.values))
+
+    def source(self, key: Key) -> Source:
+        line = self.line(key)
+        if line.key in self.entered:
+            return self._preset_sources.get(line.key) or Source("Entered in this plan", Confidence.ENTERED)
+        if line.key in self.solved:
+            return Source("Solved for this design", Confidence.SOLVED)
+        if isinstance(line, Input) and math.isnan(line.default):
+            return Source("Unknown: enter it if you have it", Confidence.UNKNOWN)
+        if isinstance(line, Formula):
+            return line.source or Source("Computed", Confidence.COMPUTED)
+        return line.source or Source("Planning assumption", Confidence.ASSUMED)
+
+    def rests_on(self, key: Key, confidence: Confidence) -> list[Line]:
+        """The lines of that confidence, such as estimates, behind this one."""
+        line = self.line(key)
+        behind = upstream([line], self.entered) - {line.key}
+        return [other for other in self.sheet if other.key in behind and self.source(other).confidence is confidence]
+
+    def first_unknown(self, key: Key) -> Line | None:
+        """The line at which an unknown value starts."""
+        line = self.line(key)
+        if isinstance(line, Setting) or math.isfinite(self[line]):
+            return None
+        return next((found for found in map(self.first_unknown, line.feeds) if found is not None), line)
+
+    def range(self, key: Key) -> tuple[float, float] | None:
+        """The low and high of an uncertain input. Declared ends move in proportion with an entered value."""
+        line = self.line(key)
+        if not isinstance(line, Input) or not math.isfinite(value := self[line]):
+            return None
+        factor = value / line.default if line.default > 0 else 1.0
+        low, high = (
+            self.entered.get(f"{line.key}.{name}", value if end is None else end * factor)
+            for name, end in (("low", line.low), ("high", line.high))
+        )
+        low, high = max(min(low, value), line.minimum), min(max(high, value), line.maximum)
+        return (low, high) if low < high else None
+
+    def vary(self, changes: Mapping[str, ArrayLike], wanted: Sequence[str]) -> dict[str, Array]:
+        """The wanted lines over arrays of changed values, in base units. Overrides and solved layouts stay put."""
+        return vary(self.sheet, self.values, changes, wanted, self.entered)
+
+    @cached_property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(self._finding(line) for line in self.sheet if isinstance(line, Check))
+
+    @cached_property
+    def problems(self) -> tuple[Finding, ...]:
+        """The checks that fail or cannot be tested, the gravest first."""
+        order = list(Severity)
+        return tuple(sorted((f for f in self.findings if not f.ok), key=lambda f: order.index(f.severity)))
+
+    def _finding(self, check: Check) -> Finding:
+        if (unknown := self.first_unknown(check)) is not None:
+            severity = Severity.NOTE if check.severity is Severity.NOTE else Severity.WARNING
+            return Finding(check, None, severity, f"Not tested: {check.label}. “{unknown.label}” is unknown.")
+        if self[check]:
+            return Finding(check, True, check.severity, f"{check.label}.")
+        with np.errstate(all="ignore"):
+            failing = ", ".join(name for name, holds in check.parts.items() if holds.evaluate(self.values) == 0)
+        return Finding(
+            check, False, check.severity, check.message.format(*map(self.text, check.quoted), failing=failing)
+        )
+
+    def _word(self, line: Line) -> str:
+        if isinstance(line, Setting):
+            return line.shown
+        if isinstance(line, Check):
+            return _CHECK_WORDS[None if math.isnan(self[line]) else bool(self[line])]
+        return str(self.plain(line) or UNKNOWN) if isinstance(line, Worded) else ""
+
+    @cached_property
+    def _preset_sources(self) -> dict[str, Source]:
+        """An entered value keeps its preset's source for as long as all of that preset's values stand."""
+        sources: dict[str, Source] = {}
+        for menu in self.sheet.menus.values():
+            preset = menu.presets.get(self.preset_in_force(menu.key) or "")
+            if preset and preset.source:
+                sources.update(dict.fromkeys(preset.values, preset.source))
+        return sources
+
+    def preset_in_force(self, menu_key: str) -> str | None:
+        for name, preset in self.sheet.menus[menu_key].presets.items():
+            if all(
+                math.isclose(self[key], read_value(self.sheet[key], text, self.sheet.currency))
+                for key, text in preset.values.items()
+            ):
+                return name
+        return None
