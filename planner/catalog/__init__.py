@@ -1,0 +1,1 @@
+"""Hardware, prices, software profiles and model shapes, validated and with their sources."""

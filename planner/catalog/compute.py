@@ -1,0 +1,102 @@
+"""Accelerators, the systems that hold them, and memory technologies. Every link rate is one way."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from planner.catalog.entry import Amount, Column, Entry, Positive, Priced, Whole
+from planner.sheet import Fact, estimate
+from planner.sheet import units as u
+from planner.sheet.units import Unit
+
+_MIB = Unit("MiB", 2**20, u.DATA)
+_DRIVER_RESERVE = 0.65 * u.GIB.scale
+"""What nvidia-smi lists and a framework does not get: 0.46 to 1.05 GiB on the seven GPUs with both figures."""
+
+
+class Accelerator(Priced):
+    kind = "accelerators"
+    title = "Accelerators"
+
+    vendor: Annotated[str, Column("Vendor")] = ""
+    year: Annotated[Whole | None, Column("Year")] = None
+    memory_gb: Annotated[Positive, Column("Memory", u.GB)]
+    memory_bandwidth_gb_s: Annotated[Amount, Column("Memory bandwidth", u.GB_PER_S)] = None
+    bf16_tflops: Annotated[Amount, Column("BF16, dense", u.TFLOPS)] = None
+    fp8_tflops: Annotated[Amount, Column("FP8, dense", u.TFLOPS)] = None
+    fp4_tflops: Annotated[Amount, Column("FP4, dense", u.TFLOPS)] = None
+    power_w: Annotated[Amount, Column("Power", u.WATT)] = None
+    status: Annotated[str, Column("Status")] = ""
+    memory_type: Annotated[str, Column("Memory type")] = ""
+    visible_memory_gib: Annotated[Amount, Column("Memory that frameworks see", u.GIB)] = None
+    driver_memory_mib: Annotated[Amount, Column("Memory that the driver lists", _MIB)] = None
+    fp64_vector_tflops: Annotated[Amount, Column("FP64 vector", u.TFLOPS)] = None
+    fp64_matrix_tflops: Annotated[Amount, Column("FP64 matrix", u.TFLOPS)] = None
+    measured_bf16_tflops: Annotated[Amount, Column("BF16 matrix multiply, measured", u.TFLOPS)] = None
+    scale_up_link: Annotated[str, Column("Scale-up link")] = ""
+    scale_up_gb_s: Annotated[Amount, Column("Scale-up rate", u.GB_PER_S)] = None
+    host_link: Annotated[str, Column("Host link")] = ""
+    host_link_gb_s: Annotated[Amount, Column("Host link rate", u.GB_PER_S)] = None
+    coherent_host: Annotated[bool, Column("Coherent with host memory")] = False
+
+    def usable_memory(self) -> Fact:
+        """Labels are GiB on some GPUs and GB on others, so a measured figure is used wherever there is one."""
+        if self.visible_memory_gib:
+            return self.fact("visible_memory_gib")
+        if listed := self.base_value("driver_memory_mib"):
+            return Fact(
+                listed - _DRIVER_RESERVE,
+                estimate("The driver's total, less its usual reserve", self.date),
+                entry=self.id,
+            )
+        basis = "The label read as decimal GB, which errs safe by up to 7%"
+        return Fact(self.base_value("memory_gb"), estimate(basis, self.date), entry=self.id)
+
+
+class System(Priced):
+    """A server or a rack. Power, height, weight and price are for the unit sold; a rack's node is one tray."""
+
+    kind = "systems"
+    title = "Systems"
+
+    accelerator: Annotated[str, Column("Accelerator")]
+    gpus_per_node: Annotated[Whole, Column("GPUs a node", u.COUNT)]
+    nodes_per_unit: Annotated[Whole, Column("Nodes a unit", u.COUNT)] = 1
+    max_kw: Annotated[Amount, Column("Design power", u.KW)] = None
+    typical_kw: Annotated[Amount, Column("Typical power", u.KW)] = None
+    cooling: Annotated[Literal["air", "liquid"], Column("Cooling")] = "air"
+    height_u: Annotated[Amount, Column("Height", u.RACK_UNITS)] = None
+    weight_kg: Annotated[Amount, Column("Weight", u.KG)] = None
+    scale_up_domain: Annotated[Whole, Column("Scale-up domain", u.GPUS)] = 1
+    host_memory_gb: Annotated[Amount, Column("Host memory a node", u.GB)] = None
+    host_bandwidth_gb_s: Annotated[Amount, Column("Host memory bandwidth", u.GB_PER_S)] = None
+    local_nvme_tb: Annotated[Amount, Column("Local NVMe a node", u.TB)] = None
+    compute_ports: Annotated[Whole | None, Column("Compute ports a node", u.COUNT)] = None
+    compute_port_gbit_s: Annotated[Amount, Column("Compute port rate", u.GBIT_PER_S)] = None
+    storage_ports: Annotated[Whole | None, Column("Storage ports a node", u.COUNT)] = None
+    storage_port_gbit_s: Annotated[Amount, Column("Storage port rate", u.GBIT_PER_S)] = None
+    peak_kw: Annotated[Amount, Column("Electrical peak", u.KW)] = None
+    liquid_share: Annotated[float | None, Field(ge=0, le=1), Column("Heat to liquid", u.FRACTION)] = None
+    switch: Annotated[str, Column("Usual compute switch")] = "qm9700"
+    spines_per_leaf: Annotated[Amount, Column("Spines a leaf, rack-scale", u.RATIO)] = None
+    cores_per_rack: Annotated[Amount, Column("Core switches a rack, rack-scale", u.RATIO)] = None
+    racks_per_pod: Annotated[Whole | None, Column("Racks in a scalable unit", u.COUNT)] = None
+
+    @property
+    def rack_scale(self) -> bool:
+        return self.nodes_per_unit > 1
+
+
+class Memory(Entry):
+    kind = "memory"
+    title = "Memory and links"
+
+    family: Annotated[str, Column("Family")] = ""
+    per: Annotated[str, Column("Figures are for one")] = ""
+    bandwidth_gb_s: Annotated[Amount, Column("Bandwidth", u.GB_PER_S)] = None
+    direction: Annotated[str, Column("Bandwidth counts")] = ""
+    capacity_gb: Annotated[Amount, Column("Largest capacity", u.GB)] = None
+    rate_gt_s: Annotated[Amount, Column("Pin rate", Unit("GT/s"))] = None
+    width_bits: Annotated[Whole | None, Column("Width", u.count_of("bits"))] = None
+    year: Annotated[Whole | None, Column("Year")] = None
+    status: Annotated[str, Column("Status")] = ""

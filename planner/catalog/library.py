@@ -1,0 +1,67 @@
+"""Finding entries: a plan's own copies first, then the user's catalog, then the one that ships."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any, TypeVar, cast
+
+from planner.catalog.compute import Accelerator, Memory, System
+from planner.catalog.entry import Entry
+from planner.catalog.models.shape import Model
+from planner.catalog.network import Optic, Switch
+from planner.catalog.site import Guideline, Price
+from planner.catalog.software import Engine, Framework
+from planner.catalog.storage import CheckpointResult, Drive, Io500Result, ReadResult, StorageSystem
+from planner.errors import InputError, did_you_mean
+from planner.paths import CATALOGS
+
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
+
+CATALOG_DATE = "2026-12"
+KINDS: dict[str, type[Entry]] = {
+    kind.kind: kind
+    for kind in (
+        Accelerator, System, Model, Memory, Drive, StorageSystem, Switch, Optic, Price, Guideline,
+        CheckpointResult, ReadResult, Io500Result, Framework, Engine,
+    )
+}  # fmt: skip
+
+
+@cache
+def _shipped_tables(kind: str) -> dict[str, Any]:
+    return tomllib.loads((CATALOGS / f"{kind}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _shipped_entry(kind: str, entry_id: str) -> Entry:
+    return KINDS[kind].checked({"id": entry_id, **_shipped_tables(kind)[entry_id]}, f"{kind}.toml, {entry_id}")
+
+
+class Catalog:
+    """The shipped entries with others laid over them. Files are read, and entries validated, on first use."""
+
+    def __init__(self, own: Iterable[Entry] = ()) -> None:
+        self.own: Mapping[tuple[str, str], Entry] = {(entry.kind, entry.id): entry for entry in own}
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Catalog":
+        return Catalog([*self.own.values(), *entries])
+
+    def ids(self, kind: type[Entry]) -> list[str]:
+        own = [entry_id for name, entry_id in self.own if name == kind.kind]
+        return list(dict.fromkeys([*_shipped_tables(kind.kind), *own]))
+
+    def find(self, kind: type[AnyEntry], entry_id: str) -> AnyEntry | None:
+        entry = self.own.get((kind.kind, entry_id))
+        if entry is None and entry_id in _shipped_tables(kind.kind):
+            entry = _shipped_entry(kind.kind, entry_id)
+        return cast(AnyEntry | None, entry)
+
+    def get(self, kind: type[AnyEntry], entry_id: str) -> AnyEntry:
+        if (entry := self.find(kind, entry_id)) is None:
+            ids = self.ids(kind)
+            advice = did_you_mean(entry_id, ids) or f" Its ids include {', '.join(ids[:6])}."
+            raise InputError(f"{entry_id[:80]!r} is not in the catalog of {kind.kind.replace('_', ' ')}.{advice}")
+        return entry
+
+    def all(self, kind: type[AnyEntry]) -> list[AnyEntry]:
+        return [self.get(kind, entry_id) for entry_id in self.ids(kind)]

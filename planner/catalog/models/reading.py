@@ -1,0 +1,140 @@
+"""The three ways to bring a model: a config.json, a typed shape, or a bare parameter count."""
+
+import re
+import zlib
+from pathlib import Path
+from typing import Any
+
+from planner.catalog.models.config import Config
+from planner.catalog.models.draft import Draft
+from planner.catalog.models.families import FAMILIES
+from planner.catalog.models.quantization import shipped_format
+from planner.catalog.models.shape import Model
+from planner.errors import InputError
+from planner.files import read_json_object
+from planner.sheet.formatting import describe
+from planner.sheet.units import COUNT
+
+CONFIG_SIZE_LIMIT = 5_000_000
+
+# A model known only by its size gets the proportions of Llama 3.
+_WIDTH_PER_LAYER = 110
+_HEAD_SIZE = 128
+_KV_HEADS = 8
+_VOCABULARY = 128_256
+_PARAMETERS_PER_WIDTH_SQUARED = 12.75
+
+
+def read_config(path: Path) -> Model:
+    content = read_json_object(path, CONFIG_SIZE_LIMIT)
+    name = path.resolve().parent.name if path.stem.lower() == "config" else path.stem
+    try:
+        return model_from_config(content, name or "Model")
+    except InputError as problem:
+        raise InputError(f"{path}: {str(problem).rstrip('.')}.") from None
+
+
+def model_from_config(content: dict[str, Any], name: str) -> Model:
+    config = Config(content)
+    model_type = config.either_level("model_type")
+    if not isinstance(model_type, str):
+        raise InputError("has no model_type, so it is not a Hugging Face model's config.json")
+    if model_type not in FAMILIES:
+        raise InputError(
+            f"model_type {model_type[:60]!r} is not a known family, and a guess could be far off. "
+            "Enter its shape in the window (Model > Enter a shape), or give a parameter count such as 70B"
+        )
+    draft = Draft(config)
+    FAMILIES[model_type](draft, config)
+    vision = _vision_parameters(config.part("vision_config"))
+    fields = {
+        "family": model_type,
+        "hidden": config.hidden,
+        "depth": config.depth,
+        "vocabulary": config.size("vocab_size", default=draft.default_vocabulary),
+        "max_context": config.optional_size("max_position_embeddings", "n_positions") or draft.default_context,
+        "tied": config.flag("tie_word_embeddings", draft.tied_by_default),
+        "layers": draft.layers,
+        "other_parameters": draft.other_parameters,
+        "vision_parameters": vision,
+        "estimated": ("vision_parameters",) if vision else (),
+        "shipped": shipped_format(config),
+    }
+    return _own_model(name, "The model's config.json", "estimate" if draft.approximate else "published", fields)
+
+
+def model_from_shape(
+    name: str,
+    *,
+    hidden: int,
+    depth: int,
+    heads: int,
+    kv_heads: int,
+    head_size: int,
+    ffn_width: int,
+    vocabulary: int,
+    experts: int = 0,
+    active_experts: int = 0,
+    gated: bool = True,
+    window: int | None = None,
+    max_context: int | None = None,
+    tied: bool = False,
+) -> Model:
+    """A transformer whose layers are all alike. With experts, `ffn_width` is the width of one."""
+    attention = {"kind": "attention", "heads": heads, "kv_heads": kv_heads, "head_size": head_size, "window": window}
+    routed = {"kind": "experts", "experts": experts, "active": active_experts} if experts else {"kind": "dense"}
+    if kv_heads > heads:
+        raise InputError(f"{name}: there cannot be more KV heads ({kv_heads}) than attention heads ({heads}).")
+    fields = {
+        "hidden": hidden,
+        "depth": depth,
+        "vocabulary": vocabulary,
+        "max_context": max_context,
+        "tied": tied,
+        "layers": [{**attention, "count": depth}, {**routed, "count": depth, "width": ffn_width, "gated": gated}],
+        "other_parameters": (2 * depth + 1) * hidden,
+    }
+    return _own_model(name, "Shape entered by the user", "entered", fields)
+
+
+def model_of_size(parameters: float) -> Model:
+    """A dense model with exactly this many parameters and a typical shape, marked as an estimate."""
+    if not 1e8 <= parameters <= 1e14:
+        raise InputError("a model given by its size must have from 100M to 100T parameters.")
+    width = (parameters * _WIDTH_PER_LAYER / _PARAMETERS_PER_WIDTH_SQUARED) ** (1 / 3)
+    heads = _KV_HEADS * max(round(width / _HEAD_SIZE / _KV_HEADS), 1)
+    hidden = heads * _HEAD_SIZE
+    vocabulary = min(_VOCABULARY, int(parameters / 8 / hidden))
+    body = int(parameters) - 2 * vocabulary * hidden
+    depth = max(round(body / (_PARAMETERS_PER_WIDTH_SQUARED * hidden**2)), 1)
+    attention = 2 * (heads + _KV_HEADS) * _HEAD_SIZE
+    model = model_from_shape(
+        f"A model of {describe(parameters, COUNT, figures=4)} (approximate)",
+        hidden=hidden,
+        depth=depth,
+        heads=heads,
+        kv_heads=_KV_HEADS,
+        head_size=_HEAD_SIZE,
+        ffn_width=(body // (depth * hidden) - attention - 3) // 3,
+        vocabulary=vocabulary,
+    )
+    return model.changed(
+        other_parameters=model.other_parameters + int(parameters) - model.parameters,
+        source="Parameter count only; the shape is assumed to be like Llama 3's",
+        confidence="estimate",
+    )
+
+
+def _own_model(name: str, source: str, confidence: str, fields: dict[str, Any]) -> Model:
+    # The checksum keeps two files of one name from taking each other's place in a plan.
+    stem = re.sub(r"[^a-z0-9.]+", "-", name.lower()).strip("-.")[:50] or "model"
+    identity = {"id": f"{stem}-{zlib.crc32(repr(fields).encode()):08x}", "name": name[:200]}
+    return Model.checked({**identity, "source": source, "confidence": confidence, **fields}, "the model's shape")
+
+
+def _vision_parameters(tower: Config) -> int:
+    """An estimate from the tower's transformer blocks alone; its projector is left out."""
+    width = tower.optional_size("vt_hidden_size", "hidden_size") or 0
+    depth = tower.optional_size("vt_num_hidden_layers", "num_hidden_layers", "depth") or 0
+    feed_forward = tower.optional_size("vt_intermediate_size", "intermediate_size") or 4 * width
+    return depth * width * (4 * width + 2 * feed_forward)
