@@ -1,0 +1,1 @@
+"""The center around the GPUs: storage, networks, racks, power and demand."""

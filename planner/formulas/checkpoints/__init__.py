@@ -1,0 +1,1 @@
+"""Checkpoints: what is saved, how fast, how often, and what failures cost."""

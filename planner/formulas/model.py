@@ -1,0 +1,229 @@
+"""A workload's model: the counts that come from its shape, and the verdict on whether it fits."""
+
+from dataclasses import dataclass
+
+from planner.catalog.models.layers import Mixer
+from planner.catalog.models.shape import Model
+from planner.formulas.picker import Picker
+from planner.sheet import (
+    Expr,
+    Fact,
+    Input,
+    Line,
+    Outcome,
+    Scope,
+    Section,
+    Severity,
+    constant,
+    equal,
+    floor,
+    known_or,
+    reported,
+    smallest,
+    total,
+)
+from planner.sheet import units as u
+from planner.sheet.units import Unit
+
+FITS, TIGHT, DOES_NOT_FIT = "fits", "tight", "does not fit"
+MULTIPLY_ADD = constant(2, u.FLOP)
+SIXTEEN_BITS = constant(2, u.BYTE)
+
+_PLAYBOOK = reported("Ultra-Scale Playbook: 90% of runs worked below 80% full, and a third of those above", "2025")
+
+
+@dataclass(frozen=True)
+class ModelLines:
+    shape: Model
+    depth: Line
+    hidden: Line
+    vocabulary: Line
+    heads: Line
+    parameters: Line
+    active_parameters: Line
+    tables: Line
+    small: Line
+    experts: Line
+    attention_widths: tuple[tuple[Line, Line | None], ...]
+    """For each kind of attention: its width summed over layers, and its window."""
+
+    @property
+    def table(self) -> Expr:
+        return self.tables if self.shape.tied else self.tables / 2
+
+    def attention_flops(self, tokens: Expr) -> Expr:
+        """Forward arithmetic for each token of a sequence: two products over half the sequence, or over the window."""
+        return total(
+            MULTIPLY_ADD * width * (tokens if window is None else smallest(tokens, 2 * window))
+            for width, window in self.attention_widths
+        )
+
+
+def shape_fact(s: Section, shape: Model, name: str, label: str, unit: Unit, value: float | None, help: str) -> Input:
+    fact = Fact(value, shape.source_of(name), entry=shape.id)
+    return s.under("Model shape").fact(name, label, unit, fact, help, required=bool(value))
+
+
+def divides(part: Expr, whole: Expr) -> Expr:
+    return equal(floor(whole / part) * part, whole)
+
+
+def holds(truth: bool) -> Expr:
+    """A fact about the plan's structure, as a condition."""
+    return constant(truth) > 0
+
+
+def model_lines(s: Section, picker: Picker) -> ModelLines:
+    shape = picker.entry(
+        s,
+        "model",
+        "Model",
+        Model,
+        "llama-3.1-70b",
+        "From the catalog or a config.json, or a bare size such as 70B.",
+        Scope.PLAN,
+    )
+    detail = s.under("Model shape")
+    depth = shape_fact(s, shape, "layers", "Layers", u.COUNT, shape.depth, "The model's depth.")
+    hidden = shape_fact(
+        s, shape, "width", "Width", u.COUNT, shape.hidden, "Values that stand for one token between layers."
+    )
+    vocabulary = shape_fact(s, shape, "vocabulary", "Vocabulary", u.COUNT, shape.vocabulary, "Distinct tokens.")
+    heads = shape_fact(
+        s, shape, "heads", "Attention heads", u.COUNT, shape.heads, "Tensor parallelism must divide them."
+    )
+    tables, dense, experts, small, active_experts = (
+        shape_fact(s, shape, name, label, u.PARAMETERS, count, "Counted from the model's shape.")
+        for name, label, count in (
+            ("shape_tables", "Embedding and output tables", shape.table_parameters),
+            ("shape_dense", "Attention and dense layers", shape.dense_parameters),
+            ("shape_experts", "Routed experts", shape.expert_parameters),
+            ("shape_small", "Norms, biases and routers", shape.small_parameters),
+            ("shape_active_experts", "Routed experts that a token uses", shape.active_expert_parameters),
+        )
+    )
+    counted = detail.line(
+        "shape_parameters",
+        "Parameters of the shape",
+        u.PARAMETERS,
+        tables + dense + experts + small,
+        "The text model, without any vision tower.",
+    )
+    parameters = s.line("parameters", "Parameters", u.PARAMETERS, counted, "Override it to scale the whole model.")
+    scale = detail.line(
+        "size_factor",
+        "Size relative to the shape",
+        u.RATIO,
+        parameters / counted,
+        "One, unless the parameters are overridden.",
+    )
+    active = s.line(
+        "active_parameters",
+        "Active parameters",
+        u.PARAMETERS,
+        (counted - experts + active_experts) * scale,
+        "Those that one token uses, both tables included.",
+    )
+    in_tables, in_small, in_experts = (
+        detail.line(name, label, u.PARAMETERS, part * scale, "The shape's count, scaled with the model.")
+        for name, label, part in (
+            ("table_parameters", "Parameters in tables", tables),
+            ("small_parameters", "Parameters in norms and routers", small),
+            ("expert_parameters", "Parameters in experts", experts),
+        )
+    )
+    s.check(
+        "shape_exact",
+        "The model's shape is exact",
+        holds(shape.confidence != "estimate"),
+        "This model's shape is approximate, and so are the figures that rest on it.",
+        severity=Severity.WARNING,
+    )
+    return ModelLines(
+        shape,
+        depth,
+        hidden,
+        vocabulary,
+        heads,
+        parameters,
+        active,
+        in_tables,
+        in_small,
+        in_experts,
+        _attention_widths(s, shape),
+    )
+
+
+def _attention_widths(s: Section, shape: Model) -> tuple[tuple[Line, Line | None], ...]:
+    by_window: dict[int | None, int] = {}
+    for mixer in shape.of_kind(Mixer):
+        width, window = mixer.attended()
+        by_window[window] = by_window.get(window, 0) + mixer.count * width
+    widths: list[tuple[Line, Line | None]] = []
+    for window, width in by_window.items():
+        name, label = (f"window_{window}", f"{window:,}-token attention") if window else ("full", "Full attention")
+        summed = shape_fact(
+            s,
+            shape,
+            f"{name}_attention_width",
+            f"{label}: width",
+            u.COUNT,
+            width,
+            "Heads times head size, summed over layers.",
+        )
+        reach = None
+        if window:
+            reach = shape_fact(
+                s,
+                shape,
+                f"{name}_reach",
+                f"{label}: reach",
+                u.CONTEXT_TOKENS,
+                window,
+                "How far back these layers look.",
+            )
+        widths.append((summed, reach))
+    return tuple(widths)
+
+
+def check_context(s: Section, model: ModelLines, length: Line, fix: Line) -> Input:
+    """Returns the model's longest context, which some models do not state."""
+    longest = shape_fact(
+        s,
+        model.shape,
+        "max_context",
+        "Longest context",
+        u.CONTEXT_TOKENS,
+        model.shape.max_context,
+        "What the model's config.json allows.",
+    )
+    s.check(
+        "context_allowed",
+        "The model allows this length",
+        length <= known_or(longest, length),
+        "{0} is more than the model's {1}. Shorten it, or pick another model.",
+        length,
+        longest,
+        fix=fix,
+    )
+    return longest
+
+
+def fit_verdict(s: Section, use: Line) -> Outcome:
+    comfortable = s.under("Software").input(
+        "comfortable_use",
+        "Fits up to",
+        u.FRACTION,
+        0.8,
+        "Fuller than this is tight: it may run out of memory.",
+        positive=True,
+        maximum=1,
+        source=_PLAYBOOK,
+    )
+    return s.outcome(
+        "verdict",
+        "Verdict",
+        {FITS: use <= comfortable, TIGHT: use <= 1},
+        DOES_NOT_FIT,
+        "Whether it fits the memory that software sees.",
+    )

@@ -1,0 +1,1 @@
+"""An inference service: its memory, speed, cache tiers and replicas."""

@@ -1,0 +1,1 @@
+"""A training job: its memory on the fullest GPU, and its speed."""

@@ -1,0 +1,282 @@
+"""What a training job asks for, and how it is laid out over GPUs."""
+
+from dataclasses import dataclass
+
+from planner.catalog.software import Framework
+from planner.formulas.hardware import Hardware
+from planner.formulas.model import ModelLines, check_context, divides, model_lines, shape_fact
+from planner.formulas.picker import Picker
+from planner.sheet import (
+    Check,
+    Choice,
+    Input,
+    Line,
+    Scope,
+    Section,
+    Severity,
+    all_of,
+    ceil,
+    floor,
+    largest,
+)
+from planner.sheet import units as u
+
+MOST_GPUS = 2_000_000
+FEWEST, WHOLE_CLUSTER = "fewest", "all"
+
+
+@dataclass(frozen=True)
+class Layout:
+    gpus: Input
+    tp: Input
+    pp: Input
+    cp: Input
+    ep: Input
+    virtual_stages: Input
+    zero_stage: Input
+    micro_batch: Input
+    recompute: Choice
+    sequence_parallel: Choice
+    offload: Choice
+    dp: Line
+    nodes: Line
+    micro_batches: Line
+    micro_tokens: Line
+    step_batch: Line
+    valid: Check
+    batch_kept: Check
+    fewest_gpus: Input
+
+
+@dataclass(frozen=True)
+class Job:
+    s: Section
+    model: ModelLines
+    framework: Framework
+    method: Choice
+    precision: Choice
+    sequence: Input
+    global_batch: Input
+    tokens: Input
+    runs_per_year: Input
+    scale: Choice
+    layout: Layout
+
+
+def training_job(s: Section, picker: Picker, hardware: Hardware) -> Job:
+    model = model_lines(s, picker)
+    method = s.choice(
+        "method",
+        "Method",
+        ("full", "lora", "qlora"),
+        "full",
+        "Train every weight, or small adapters on a frozen model (LoRA) that may be held in 4 bits (QLoRA).",
+    )
+    sequence = s.input(
+        "sequence",
+        "Sequence length",
+        u.CONTEXT_TOKENS,
+        8192,
+        "Tokens in one training example.",
+        minimum=1,
+        maximum=2**27,
+    )
+    tokens = s.input("tokens", "Tokens to train on", u.TOKENS, 20e9, "The length of one run.", positive=True)
+    runs = s.input("runs_per_year", "Runs a year", u.PER_YEAR, 4, "How often the job is run.", maximum=1e6)
+    scale = s.choice(
+        "scale",
+        "GPUs to use",
+        (FEWEST, WHOLE_CLUSTER),
+        FEWEST,
+        "The fewest that fit, or all that the design has. A job size entered under Parallel layout overrules this.",
+    )
+    check_context(s, model, sequence, fix=sequence)
+    software = s.under("Software")
+    framework = picker.entry(
+        software,
+        "framework",
+        "Framework",
+        Framework,
+        "megatron",
+        "Frameworks differ in the bytes that they hold for each parameter.",
+        Scope.PLAN,
+    )
+    precision = software.choice(
+        "precision",
+        "Precision",
+        ("bf16", "fp16", "fp8", "nvfp4", "mxfp4"),
+        "bf16",
+        "The format of the matrix arithmetic. It changes speed, and hardly memory.",
+    )
+    global_batch = software.input(
+        "global_batch",
+        "Global batch",
+        u.SEQUENCES,
+        256,
+        "Sequences in one optimizer step, over all GPUs.",
+        minimum=1,
+        maximum=1e8,
+    )
+    layout = _layout(s.under("Parallel layout"), model, hardware, sequence, global_batch)
+    return Job(s, model, framework, method, precision, sequence, global_batch, tokens, runs, scale, layout)
+
+
+def _layout(s: Section, model: ModelLines, hardware: Hardware, sequence: Line, global_batch: Input) -> Layout:
+    def degree(name: str, label: str, help: str) -> Input:
+        return s.input(name, label, u.COUNT, 1, help, minimum=1, maximum=65_536, auto=True)
+
+    gpus = s.input(
+        "gpus", "Job size", u.GPUS, 8, "The GPUs that the job runs on.", minimum=1, maximum=MOST_GPUS, auto=True
+    )
+    tp = degree("tp", "Tensor parallel (TP)", "GPUs that split each layer. They need the fast scale-up links.")
+    pp = degree("pp", "Pipeline parallel (PP)", "Stages that each hold some of the layers.")
+    cp = degree("cp", "Context parallel (CP)", "GPUs that split each sequence.")
+    ep = degree("ep", "Expert parallel (EP)", "GPUs over which a layer's experts are spread.")
+    virtual = degree(
+        "virtual_stages", "Virtual stages", "Interleaved pieces of each stage: less idle time for more memory."
+    )
+    zero = s.input(
+        "zero_stage",
+        "ZeRO stage",
+        u.COUNT,
+        1,
+        "1 shards the optimizer, 2 the gradients too, 3 (FSDP) the weights too.",
+        maximum=3,
+        auto=True,
+    )
+    micro_batch = degree("micro_batch", "Micro-batch", "Sequences that a GPU works on at once.")
+    recompute = s.choice(
+        "recompute",
+        "Recomputation",
+        ("none", "selective", "full"),
+        "none",
+        "Redo forward work in place of keeping its activations.",
+        auto=True,
+    )
+    sequence_parallel = s.switch(
+        "sequence_parallel",
+        "Sequence parallel",
+        True,
+        "Lets tensor parallelism split the norms' activations too.",
+        scope=Scope.DESIGN,
+    )
+    offload = s.choice(
+        "offload",
+        "Optimizer offload",
+        ("none", "host", "nvme"),
+        "none",
+        "Keep the optimizer's state in host memory or on local flash (ZeRO-Infinity).",
+        scope=Scope.DESIGN,
+    )
+    fewest = s.found(
+        "fewest_gpus",
+        "Fewest GPUs that fit",
+        u.GPUS,
+        "The smallest job size found, holding fixed any layout that you have set.",
+    )
+    group = s.line("model_gpus", "GPUs in one copy of the model", u.GPUS, tp * pp * cp, "TP × PP × CP.")
+    dp = s.line(
+        "dp",
+        "Data parallel (DP)",
+        u.COUNT,
+        largest(floor(gpus / group), 1),
+        "Copies of the model, each on its own data.",
+    )
+    nodes = s.line(
+        "nodes", "Nodes of the job", u.NODES, ceil(gpus / hardware.gpus_per_node), "Nodes that the job runs on."
+    )
+    micro_batches = s.line(
+        "micro_batches",
+        "Micro-batches in a step",
+        u.COUNT,
+        largest(ceil(global_batch / (dp * micro_batch)), 1),
+        "Gradients accumulate over these.",
+    )
+    micro_tokens = s.line(
+        "micro_tokens",
+        "Tokens on a GPU at once",
+        u.TOKENS,
+        micro_batch * sequence / cp,
+        "One micro-batch, split by context parallelism.",
+    )
+    step_batch = s.line(
+        "step_batch",
+        "Sequences in a step",
+        u.SEQUENCES,
+        micro_batches * micro_batch * dp,
+        "The global batch, rounded up to share out evenly.",
+    )
+    slack = s.input(
+        "batch_slack",
+        "Batch may grow by",
+        u.FRACTION,
+        0.125,
+        "How far a layout may round the global batch up.",
+        maximum=10,
+    )
+    expert_count = shape_fact(
+        s, model.shape, "experts", "Experts in a layer", u.COUNT, model.shape.experts, "One in a dense model."
+    )
+    rules = {
+        "TP × PP × CP must divide the job's GPUs": divides(group, gpus),
+        "TP must divide the attention heads": divides(tp, model.heads),
+        "each stage needs at least one layer": pp * virtual <= model.depth,
+        "EP must divide both the experts and DP × CP": all_of(divides(ep, expert_count), divides(ep, dp * cp)),
+    }
+    valid = s.check_each(
+        "layout_valid",
+        "The layout is valid",
+        rules,
+        "This layout cannot run: {failing}. Set these to auto.",
+        Severity.ERROR,
+    )
+    batch_kept = s.check(
+        "batch_kept",
+        "The layout keeps the global batch",
+        step_batch <= global_batch * (1 + slack),
+        "This layout takes {0} a step, and the global batch is {1}. Raise the batch, or use fewer GPUs.",
+        step_batch,
+        global_batch,
+        severity=Severity.WARNING,
+        fix=global_batch,
+    )
+    s.check(
+        "tp_in_domain",
+        "Tensor parallelism stays on scale-up links",
+        tp <= hardware.links.domain,
+        "TP {0} spans more than the {1} that scale-up links join, which is slow. Use pipeline stages.",
+        tp,
+        hardware.links.domain,
+        severity=Severity.WARNING,
+        fix=tp,
+    )
+    s.check(
+        "within_design",
+        "The design has the job's GPUs",
+        gpus <= hardware.gpus,
+        "The job needs {0} and the design has {1}. Add nodes, or train with LoRA.",
+        gpus,
+        hardware.gpus,
+        fix=hardware.nodes,
+    )
+    return Layout(
+        gpus,
+        tp,
+        pp,
+        cp,
+        ep,
+        virtual,
+        zero,
+        micro_batch,
+        recompute,
+        sequence_parallel,
+        offload,
+        dp,
+        nodes,
+        micro_batches,
+        micro_tokens,
+        step_batch,
+        valid,
+        batch_kept,
+        fewest,
+    )

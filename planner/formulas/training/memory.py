@@ -1,0 +1,160 @@
+"""Training memory on the fullest GPU, part by part, and the verdict."""
+
+from dataclasses import dataclass
+
+from planner.formulas.hardware import Hardware
+from planner.formulas.model import DOES_NOT_FIT, TIGHT, fit_verdict, holds
+from planner.formulas.training.job import Job
+from planner.formulas.training.stages import Stage, Stages
+from planner.formulas.training.state import ZERO
+from planner.sheet import (
+    Line,
+    Outcome,
+    Section,
+    Severity,
+    all_of,
+    estimate,
+    largest,
+    negate,
+    total,
+    when,
+)
+from planner.sheet import units as u
+
+_PARTS = {
+    "weights": "Weights",
+    "gradients": "Gradients",
+    "optimizer": "Optimizer",
+    "activations": "Activations",
+    "working": "Loss and buffers",
+}
+_FITTED = estimate("Fitted to measured runs")
+
+
+@dataclass(frozen=True)
+class Memory:
+    parts: dict[str, Line]
+    slack: Line
+    reserved: Line
+    spare: Line
+    use: Line
+    verdict: Outcome
+    first_stage: Stage
+    offloaded: Line
+
+
+def training_memory(job: Job, stages: Stages, hardware: Hardware) -> Memory:
+    s, layout, first, last = job.s.under("Memory on the fullest GPU"), job.layout, stages.first, stages.last
+    s.line(
+        "state_per_gpu",
+        "Model state on a GPU",
+        u.GB,
+        largest(first.state, last.state),
+        "Weights, gradients and optimizer after sharding.",
+        source=ZERO,
+    )
+    fullest = s.outcome(
+        "fullest_stage",
+        "Fullest stage",
+        {"first": first.peak >= last.peak},
+        "last",
+        "The pipeline stage with the highest peak.",
+    )
+    parts: dict[str, Line] = {
+        name: s.line(
+            f"memory_{name}",
+            label,
+            u.GB,
+            fullest.select({"first": first.parts[name], "last": last.parts[name]}),
+            "At the moment of the peak.",
+        )
+        for name, label in _PARTS.items()
+    }
+    allocated = s.line(
+        "memory_allocated", "Allocated at the peak", u.GB, total(parts.values()), "What the framework's tensors take."
+    )
+    profile = s.under("Framework profile")
+    share = profile.input(
+        "allocator_slack",
+        "Allocator's share",
+        u.FRACTION,
+        0.10,
+        "Memory held but not in use, as a share of what is allocated.",
+        maximum=2,
+        source=_FITTED,
+    )
+    fixed = profile.input(
+        "allocator_base", "Allocator's fixed part", u.GIB, 1, "Held whatever the model.", source=_FITTED
+    )
+    slack = s.line("memory_slack", "Allocator's slack", u.GB, allocated * share + fixed, "Fragments and cached blocks.")
+    reserved = s.line(
+        "memory_reserved", "Memory needed on a GPU", u.GB, allocated + slack, "The peak that the allocator reserves."
+    )
+    spare = s.line(
+        "memory_spare",
+        "Memory to spare",
+        u.GB,
+        hardware.gpu.memory - reserved,
+        "Negative when it does not fit.",
+        signed=True,
+    )
+    use = s.line(
+        "memory_use",
+        "Share of the GPU's memory",
+        u.FRACTION,
+        reserved / hardware.gpu.memory,
+        "Against what software sees.",
+    )
+    verdict = fit_verdict(s, use)
+    s.check(
+        "fits",
+        "The job fits in GPU memory",
+        negate(verdict.is_(DOES_NOT_FIT)),
+        "Needs {0} on a GPU that has {1}. Set the layout to auto, or use more GPUs, a shorter sequence or LoRA.",
+        reserved,
+        hardware.gpu.memory,
+        fix=layout.gpus,
+    )
+    s.check(
+        "has_headroom",
+        "The job is not a tight fit",
+        negate(verdict.is_(TIGHT)),
+        "Fills {0} of the GPU's memory, and runs this full often fail. Use more GPUs, or try it first.",
+        use,
+        severity=Severity.WARNING,
+        fix=layout.gpus,
+    )
+    _check_validation(s, job)
+    offloaded = s.under("Optimizer offload").line(
+        "offloaded",
+        "Offloaded by each GPU",
+        u.GB,
+        when(layout.offload.is_("none"), 0, largest(first.optimizer, last.optimizer)),
+        "Optimizer state kept off the GPU.",
+    )
+    return Memory(parts, slack, reserved, spare, use, verdict, first, offloaded)
+
+
+def _check_validation(s: Section, job: Job) -> None:
+    measured = {
+        "this framework": holds(job.framework.validated),
+        "full training of a mixture of experts": negate(all_of(job.method.is_("full"), job.model.experts > 0)),
+        "latent, compressed or recurrent layers": holds(job.model.shape.has_plain_attention),
+        "offload": job.layout.offload.is_("none"),
+    }
+    s.check_each(
+        "memory_validated",
+        "Runs like this one have been measured",
+        measured,
+        "The memory estimate has not been compared with measured runs for {failing}.",
+        Severity.NOTE,
+    )
+    s.check(
+        "estimate_not_low",
+        "The estimate is not known to run low",
+        negate(all_of(holds(job.framework.low_with_full_recompute), job.layout.recompute.is_("full"))),
+        "With this framework and full recomputation, measured runs took up to 1.7 times this estimate. "
+        "Leave that much room.",
+        severity=Severity.WARNING,
+        fix=job.layout.recompute,
+    )

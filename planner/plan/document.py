@@ -1,0 +1,110 @@
+"""The plan: workloads, designs, entered values, and a copy of each catalog entry that it uses."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, SerializeAsAny, field_validator, model_validator
+
+from planner.catalog.entry import Entry
+from planner.catalog.library import KINDS
+from planner.documents import Document
+from planner.errors import InputError, did_you_mean
+
+FORMAT = 1
+
+WorkloadKind = Literal["training", "inference", "pool"]
+ID_STEMS: dict[WorkloadKind, str] = {"training": "train", "inference": "serve", "pool": "pool"}
+RESERVED_IDS = ("design", "site", "storage", "fabric", "demand", "budget", "bill", "cash", "own")
+"""Prefixes of the plan's own keys."""
+
+Id = Annotated[str, Field(pattern=r"^[a-z][a-z_]*$", max_length=40)]
+Name = Annotated[str, Field(max_length=200)]
+Values = dict[str, str]
+"""By key, written as a user would type them: "50000 h"."""
+
+
+class Workload(Document):
+    id: Id
+    kind: WorkloadKind
+    name: Name
+    profile: tuple[tuple[float, float], ...] = Field(default=(), max_length=2000)
+    """An imported curve. A pool's is share of time against GPUs in use; a service's, tokens cached against hit rate."""
+
+
+class OwnLine(Document):
+    """A budget line of the user's own. Its keys are `own.<id>_quantity` and `own.<id>_price`."""
+
+    id: Id
+    name: Name
+    yearly: bool = False
+
+
+class Design(Document):
+    id: Id
+    name: Name = ""
+    """Left empty, the design is named after its hardware."""
+    values: Values = Field(default_factory=dict)
+
+
+class Plan(Document):
+    format: Literal[1] = 1
+    name: Name = "Untitled plan"
+    workloads: tuple[Workload, ...] = Field(default=(), max_length=200)
+    own_lines: tuple[OwnLine, ...] = Field(default=(), max_length=100)
+    values: Values = Field(default_factory=dict)
+    designs: tuple[Design, ...] = Field(min_length=1, max_length=50)
+    current_design: Id
+    catalog: dict[str, dict[str, SerializeAsAny[Entry]]] = Field(default_factory=dict)
+
+    @field_validator("catalog", mode="before")
+    @classmethod
+    def _entries_of_their_kind(cls, copies: Any) -> Any:
+        if not isinstance(copies, dict) or not all(isinstance(entries, dict) for entries in copies.values()):
+            raise ValueError("must hold, for each kind, its entries by id")
+        return {
+            kind: {entry_id: _as_entry(kind, entry_id, entry) for entry_id, entry in entries.items()}
+            for kind, entries in copies.items()
+        }
+
+    @model_validator(mode="after")
+    def _ids_are_usable(self) -> Self:
+        prefixes = [*RESERVED_IDS, *(w.id for w in self.workloads), *(design.id for design in self.designs)]
+        for ids in (prefixes, [line.id for line in self.own_lines]):
+            if repeated := {name for name in ids if ids.count(name) > 1}:
+                raise ValueError(f"the id {min(repeated)!r} is used twice, or is reserved")
+        if self.current_design not in (design.id for design in self.designs):
+            raise ValueError(f"current_design {self.current_design!r} is not one of the designs")
+        return self
+
+    def design(self, design_id: str | None = None) -> Design:
+        wanted, by_id = design_id or self.current_design, {design.id: design for design in self.designs}
+        if wanted not in by_id:
+            raise InputError(f"There is no design {wanted!r}; the plan has {', '.join(by_id)}.")
+        return by_id[wanted]
+
+    def workload(self, workload_id: str) -> Workload:
+        by_id = {workload.id: workload for workload in self.workloads}
+        if workload_id not in by_id:
+            raise InputError(f"There is no workload {workload_id!r}.{did_you_mean(workload_id, by_id)}")
+        return by_id[workload_id]
+
+    def entries(self) -> list[Entry]:
+        return [entry for entries in self.catalog.values() for entry in entries.values()]
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Plan":
+        """With these copies added, or replacing those of the same id."""
+        fresh = [entry for entry in entries if self.catalog.get(entry.kind, {}).get(entry.id) is not entry]
+        if not fresh:
+            return self
+        copies = {kind: dict(by_id) for kind, by_id in self.catalog.items()}
+        for entry in fresh:
+            copies.setdefault(entry.kind, {})[entry.id] = entry
+        return self.changed(catalog=copies)
+
+
+def _as_entry(kind: str, entry_id: str, entry: Any) -> Entry:
+    if isinstance(entry, Entry):
+        return entry
+    if kind not in KINDS or not isinstance(entry, dict):
+        raise ValueError(f"{kind}.{entry_id} is not a catalog entry")
+    return KINDS[kind].checked({**entry, "id": entry_id}, f"{kind}.{entry_id}")

@@ -1,0 +1,1 @@
+"""Answers, tables and charts, described as plain data."""

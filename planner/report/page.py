@@ -1,0 +1,103 @@
+"""A page is one tab's content: its question, answer, charts and tables."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from planner.plan.document import Workload, WorkloadKind
+from planner.report.charts import Chart
+from planner.sheet import Line, Topic
+from planner.sizing.sized import Sized
+
+
+class Verdict(StrEnum):
+    GOOD = "ok"
+    CAUTION = "caution"
+    BAD = "problem"
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A headline number. Selecting it explains `key`."""
+
+    value: str
+    caption: str
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    verdict: Verdict
+    sentence: str
+    figures: Sequence[Figure] = ()
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    number: float | None = None
+    """In base units. It orders the column, and marks the cell as one to right-align."""
+    line: Line | None = None
+    """The line shown, if any: it can be explained and edited in the window, and is a live reference in Excel."""
+    marked: bool = False
+    """Stands out: the best of a row, or the choice in force."""
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[Cell]
+    changes: Mapping[str, str] = field(default_factory=dict)
+    """The edit that adopts this row, such as a runner-up layout."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Row]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class ChartMaker:
+    name: str
+    """What `planner export --chart` calls it."""
+    make: Callable[[Sized, str], Chart]
+    """Takes the workload's id, which is empty on a page about the whole design."""
+    slow: bool = False
+    """It evaluates other plans, so the window makes it off the GUI thread."""
+
+
+@dataclass(frozen=True)
+class TableMaker:
+    title: str
+    make: Callable[[Sized, str], Table]
+
+
+@dataclass(frozen=True)
+class View:
+    """A page's content for one kind of workload, or for the whole design."""
+
+    inputs: Sequence[str]
+    """The keys of the inputs, settings and preset menus shown first. `{w}` stands for the workload's id."""
+    answer: Callable[[Sized, str], Answer]
+    charts: Sequence[ChartMaker] = ()
+    tables: Sequence[TableMaker] = ()
+
+
+@dataclass(frozen=True)
+class Page:
+    topic: Topic
+    question: str
+    views: Mapping[WorkloadKind | None, View]
+    """The key None means that the page is about the whole design."""
+
+    def subjects(self, sized: Sized) -> list[tuple[Workload | None, View]]:
+        """What the page can show for this plan: the whole design, or each workload of its kinds."""
+        if None in self.views:
+            return [(None, self.views[None])]
+        return [(w, self.views[w.kind]) for w in sized.plan.workloads if w.kind in self.views]
+
+
+def line_cell(sized: Sized, line: Line | str, *, marked: bool = False) -> Cell:
+    return Cell(sized.text(line), sized[line], sized.line(line), marked)

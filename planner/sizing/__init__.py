@@ -1,0 +1,1 @@
+"""From a plan and a catalog to an evaluated worksheet."""

@@ -1,0 +1,1 @@
+"""Questions that evaluate a plan many times."""
