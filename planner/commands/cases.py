@@ -1,0 +1,86 @@
+"""The table of `planner calc --cases`: each row is a set of changes, and each header a key."""
+
+import re
+from pathlib import Path
+
+from planner.errors import InputError, did_you_mean
+from planner.importers.numbers import with_unit
+from planner.importers.reading import Question
+from planner.importers.tables import DataTable, Row, read_table, split_header
+from planner.sheet import Setting
+from planner.sizing.editing import edit
+from planner.sizing.sized import RANGE_ENDS, Sized
+
+_KEY = re.compile(r"[a-z_]+(\.[a-z0-9_]+)+")
+_SETTINGS_TRIED = 50
+
+
+def read_cases(path: Path, sized: Sized) -> list[dict[str, str] | InputError]:
+    """For each data row, its typed values by key, or why it cannot be read."""
+    known = _keys(sized)
+
+    def recognise(cell: str) -> float:
+        key = _key(cell)
+        return 1.0 if key in known else 0.5 if _KEY.fullmatch(key) else 0.0
+
+    table = read_table(path, recognise)
+    keys = [_key(header) for header in table.header]
+    if repeated := [key for key in keys if key and keys.count(key) > 1]:
+        raise InputError(f"{path}: has two columns for {repeated[0][:60]}.")
+    cases = [_case(table, row, keys) for row in table.rows]
+    if unknown := _unknown(keys, known, cases, sized):
+        raise InputError(f"{path}: the header {unknown[0][:60]!r} is not a key.{did_you_mean(unknown[0], known)}")
+    if not cases:
+        raise InputError(f"{path}: has a header, but no rows under it.")
+    return cases
+
+
+def _key(header: str) -> str:
+    return split_header(header)[0].lower()
+
+
+def _keys(sized: Sized) -> set[str]:
+    return {*sized.sheet.lines, *sized.sheet.menus}
+
+
+def _case(table: DataTable, row: Row, keys: list[str]) -> dict[str, str] | InputError:
+    place = f"{table.path}, row {row.number}"
+    if misfit := table.misfit(row):
+        return InputError(f"{place}: {misfit}.")
+    case = {}
+    for key, header, cell in zip(keys, table.header, row.cells, strict=True):
+        if not cell:
+            continue
+        if not key:
+            return InputError(f"{place}: {cell[:40]!r} is in a column that has no header.")
+        try:
+            case[key] = with_unit(table.number(cell, row), split_header(header)[1])
+        except Question as unclear:
+            return InputError(f"{unclear.question} Write {key} without thousands separators, or with four decimals.")
+    return case
+
+
+def _unknown(keys: list[str], known: set[str], cases: list[dict[str, str] | InputError], sized: Sized) -> list[str]:
+    """Headers that name no line, even after a row's own settings have changed which lines exist."""
+
+    def missing(among: list[str], lines: set[str]) -> list[str]:
+        return [key for key in among if key not in lines and not (key.endswith(RANGE_ENDS) and _stem(key) in lines)]
+
+    unknown = missing([key for key in keys if key], known)
+    settings = [key for key in keys if isinstance(sized.sheet.lines.get(key), Setting)]
+    variants = {
+        tuple((key, case[key]) for key in settings if key in case): None
+        for case in cases
+        if isinstance(case, dict) and any(key in case for key in unknown)
+    }
+    for variant in list(variants)[:_SETTINGS_TRIED]:
+        if unknown and variant:
+            try:
+                unknown = missing(unknown, _keys(edit(sized, dict(variant))))
+            except InputError:
+                continue
+    return unknown
+
+
+def _stem(key: str) -> str:
+    return key.rpartition(".")[0]

@@ -1,0 +1,34 @@
+"""What every importer shares: the user's answers, the questions that ask for them, and skipped rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from planner.errors import InputError
+
+
+class Skipped(NamedTuple):
+    row: int
+    """The line of the file, or the row of the sheet, from 1."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What the file cannot say for itself."""
+
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The header that holds each field. An empty header leaves the field out."""
+    decimal: str = ""
+    """`point` or `comma`."""
+    dates: str = ""
+    """`mdy` or `dmy`."""
+
+
+class Question(InputError):
+    """The file can be read in two ways. The window asks; the command line names the flag."""
+
+    def __init__(self, question: str, setting: str, options: Mapping[str, str]) -> None:
+        flags = " or ".join(f"--{setting} {value} ({meaning})" for value, meaning in options.items())
+        super().__init__(f"{question} Add {flags}.")
+        self.question, self.setting, self.options = question, setting, options

@@ -1,0 +1,96 @@
+"""Opening a workbook that anyone may have made, within limits of size, rows and columns."""
+
+import io
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from planner.errors import InputError
+from planner.files import read_bytes
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+
+FILE_LIMIT = 50_000_000
+UNPACKED_LIMIT = 150_000_000
+MEMBER_LIMIT = 2_000
+ROW_LIMIT = 200_000
+COLUMN_LIMIT = 1_000
+CELL_LIMIT = 5_000_000
+
+ZIP_MARK = b"PK\x03\x04"
+OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
+_CHUNK = 1 << 20
+# openpyxl has no exception of its own for a damaged part. XML errors derive from SyntaxError.
+_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError, AttributeError,
+    SyntaxError, ArithmeticError, RuntimeError,
+)  # fmt: skip
+
+
+@contextmanager
+def open_workbook(path: Path, *, formulas: bool = False) -> Iterator["Workbook"]:
+    """The workbook, read-only. Cells hold their stored results, or with `formulas` their formulas."""
+    from openpyxl import load_workbook
+
+    data = read_bytes(path, FILE_LIMIT)
+    if data.startswith(OLD_OFFICE_MARK):
+        raise InputError(f"{path}: is an old .xls file, or has a password. Save it as .xlsx without a password.")
+    with warnings.catch_warnings():
+        # They tell of styles and extensions that would be lost on saving, and nothing is saved here.
+        warnings.filterwarnings("ignore", module="openpyxl")
+        with _refusing_damage(path):
+            _check_archive(path, data)
+            workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=not formulas, keep_links=False)
+        try:
+            yield workbook
+        finally:
+            workbook.close()
+
+
+def sheet_rows(path: Path, sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
+    """Each row of an open workbook's sheet that holds anything: its number from 1, and its cells from column A."""
+    # Some writers state a wrong size, and openpyxl would silently stop there.
+    sheet.reset_dimensions()
+    cells_seen = 0
+    with _refusing_damage(path):
+        for number, cells in enumerate(sheet.iter_rows(), start=1):
+            cells_seen += len(cells)
+            if number > 1 << 20 or cells_seen > CELL_LIMIT:
+                raise InputError(f"{path}: the sheet {sheet.title!r} is over the limit of {CELL_LIMIT:,} cells.")
+            if all(cell.value is None for cell in cells):
+                continue
+            if number > ROW_LIMIT or any(cell.value is not None for cell in cells[COLUMN_LIMIT:]):
+                raise InputError(
+                    f"{path}: the sheet {sheet.title!r} is over the limit of "
+                    f"{ROW_LIMIT:,} rows and {COLUMN_LIMIT:,} columns."
+                )
+            yield number, tuple(cells[:COLUMN_LIMIT])
+
+
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except _DAMAGE:
+        raise InputError(f"{path}: is not an .xlsx workbook, or is damaged. Save it again as .xlsx.") from None
+
+
+def _check_archive(path: Path, data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.infolist()
+        if len(members) > MEMBER_LIMIT or sum(member.file_size for member in members) > UNPACKED_LIMIT:
+            raise InputError(
+                f"{path}: unpacks to more than the limit of {UNPACKED_LIMIT / 1e6:.0f} MB in {MEMBER_LIMIT:,} parts."
+            )
+        # A member that understates its size fails its checksum here, before it can fill the memory.
+        for member in members:
+            with archive.open(member) as content:
+                while content.read(_CHUNK):
+                    pass
