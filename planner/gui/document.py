@@ -1,0 +1,91 @@
+"""The open plan: its evaluated design, and the history of its changes."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from planner.catalog.library import Catalog
+from planner.plan.document import Plan
+from planner.sizing.editing import edit
+from planner.sizing.sized import Sized, line_of, size
+
+UNDO_LIMIT = 500
+
+
+class Document(QObject):
+    """Every change goes through here. A refused one raises InputError and changes nothing."""
+
+    changed = Signal()
+    replaced = Signal()
+    """Another plan was opened. `changed` follows."""
+
+    def __init__(self, sized: Sized, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.sized = sized
+        self.history = QUndoStack(self)
+        self.history.setUndoLimit(UNDO_LIMIT)
+
+    @property
+    def is_modified(self) -> bool:
+        return not self.history.isClean()
+
+    def edit(self, changes: Mapping[str, str | None], text: str = "") -> None:
+        """Apply typed values by key, as one undo step."""
+        self.apply(edit(self.sized, changes), text or self._describe(changes))
+
+    def apply(self, outcome: Sized | Plan, text: str) -> None:
+        """Take a changed plan, as one undo step."""
+        sized = self._size(outcome) if isinstance(outcome, Plan) else outcome
+        if sized.plan != self.sized.plan:
+            step = _Step(self, self.sized.plan, sized.plan, text)
+            self.sized = sized
+            self.history.push(step)
+
+    def select_design(self, design_id: str) -> None:
+        """Looking at another design is not a change, so it leaves the history alone."""
+        if design_id != self.sized.design.id:
+            self._show(size(self.sized.plan, design_id, self.sized.library, self.sized))
+
+    def set_library(self, library: Catalog) -> None:
+        self._show(size(self.sized.plan, library=library, earlier=self.sized))
+
+    def replace(self, sized: Sized) -> None:
+        """Start on another plan, with no history."""
+        self.sized = sized
+        self.history.clear()
+        self.replaced.emit()
+        self.changed.emit()
+
+    def restore(self, plan: Plan) -> None:
+        """For the history's steps."""
+        self._show(self.sized if plan is self.sized.plan else self._size(plan))
+
+    def _size(self, plan: Plan) -> Sized:
+        return size(plan, library=self.sized.library, earlier=self.sized)
+
+    def _show(self, sized: Sized) -> None:
+        self.sized = sized
+        self.changed.emit()
+
+    def _describe(self, changes: Mapping[str, str | None]) -> str:
+        if len(changes) != 1:
+            return f"Change {len(changes)} values"
+        ((key, text),) = changes.items()
+        sheet, key = self.sized.sheet, key.strip().lower()
+        named = sheet.menus.get(key) or line_of(sheet, key)
+        return f"{'Change' if text else 'Reset'} {named.label}"
+
+
+class _Step(QUndoCommand):
+    """Holds plans, which are small and share their parts, rather than evaluated sheets."""
+
+    def __init__(self, document: Document, before: Plan, after: Plan, text: str) -> None:
+        super().__init__(text)
+        self._document, self._before, self._after = document, before, after
+
+    def undo(self) -> None:
+        self._document.restore(self._before)
+
+    def redo(self) -> None:
+        self._document.restore(self._after)

@@ -1,0 +1,89 @@
+"""The answer at the top of a tab: a verdict, one sentence and a few headline figures."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QWidget
+
+from planner.gui import theme
+from planner.gui.widgets.basics import column, label, row, set_state, tip
+from planner.report.page import Answer, Figure, Verdict
+
+_ICON_SIZE = QSize(24, 24)
+_LOOKS = {Verdict.GOOD: "good", Verdict.CAUTION: "caution", Verdict.BAD: "bad"}
+"""The name of each verdict's icon, and of its colour. The icons differ in shape."""
+
+
+class FigureTile(QPushButton):
+    def __init__(self) -> None:
+        super().__init__()
+        self.key = ""
+        self.value, self.caption = label(role="figure"), label(role="muted", wrap=True)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setProperty("role", "tile")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self._lines = column(self.value, self.caption, None, spacing=0)
+        self._lines.setContentsMargins(10, 4, 10, 5)
+        self.setLayout(self._lines)
+
+    def sizeHint(self) -> QSize:
+        width = max(self.value.sizeHint().width(), self.fontMetrics().horizontalAdvance(self.caption.text())) + 24
+        return QSize(width, self._lines.heightForWidth(width))
+
+    def minimumSizeHint(self) -> QSize:
+        return self._lines.minimumSize()
+
+    def show_figure(self, figure: Figure) -> None:
+        self.key = figure.key
+        self.value.setText(figure.value)
+        self.caption.setText(figure.caption)
+        self.setAccessibleName(f"{figure.value} {figure.caption}")
+        self.setToolTip(tip("Click to see why.") if figure.key else "")
+        self.setCursor(Qt.CursorShape.PointingHandCursor if figure.key else Qt.CursorShape.ArrowCursor)
+
+
+class AnswerBanner(QFrame):
+    figure_selected = Signal(str)
+    """With the key of the figure's line."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.answer: Answer | None = None
+        self.tiles: list[FigureTile] = []
+        self.sentence, self._mark = label(role="answer", wrap=True), QLabel()
+        self.sentence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._mark.setFixedSize(_ICON_SIZE)
+        self._figures = row()
+        self.setProperty("role", "banner")
+        self.setAccessibleName("Answer")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.setLayout(column(row(self._mark, self.sentence), self._figures, margin=10))
+        theme.events.changed.connect(self._show_mark)
+
+    def show_answer(self, answer: Answer) -> None:
+        earlier, self.answer = self.answer, answer
+        if answer == earlier:
+            return
+        self.sentence.setText(answer.sentence)
+        self.setAccessibleDescription(f"{answer.verdict}: {answer.sentence}")
+        if earlier is None or earlier.verdict is not answer.verdict:
+            set_state(self, "verdict", _LOOKS[answer.verdict])
+            self._show_mark()
+        while len(self.tiles) < len(answer.figures):
+            self.tiles.append(tile := FigureTile())
+            tile.clicked.connect(self._select_figure)
+            self._figures.addWidget(tile)
+        for position, tile in enumerate(self.tiles):
+            if position < len(answer.figures):
+                tile.show_figure(answer.figures[position])
+            tile.setVisible(position < len(answer.figures))
+
+    def _select_figure(self) -> None:
+        if isinstance(tile := self.sender(), FigureTile) and tile.key:
+            self.figure_selected.emit(tile.key)
+
+    def _show_mark(self) -> None:
+        if self.answer is not None:
+            look = _LOOKS[self.answer.verdict]
+            mark = theme.icon(look, getattr(theme.colours(), look))
+            self._mark.setPixmap(mark.pixmap(_ICON_SIZE, self.devicePixelRatioF()))
+            self._mark.setAccessibleName(self.answer.verdict.value)
