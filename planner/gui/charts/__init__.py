@@ -1,0 +1,1 @@
+"""Draws the charts of `planner.report.charts`, on screen and in files."""

@@ -1,0 +1,119 @@
+"""A chart laid out in pixels.
+
+Laying out first, and handing pyqtgraph pixels, lets every pen be an ordinary one. Its usual cosmetic pens come
+out half as thick at 200% scale, and as blobs in an SVG.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QPointF, QRectF
+
+from planner.gui.charts.look import Face, Look
+
+
+@dataclass(frozen=True)
+class Patch:
+    area: QRectF
+    fill: str | None
+    outline: str | None = None
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A line through points, broken at each NaN."""
+
+    x: Sequence[float]
+    y: Sequence[float]
+    colour: str
+    width: float
+    dashed: bool = False
+    behind: bool = False
+
+
+@dataclass(frozen=True)
+class Dot:
+    x: float
+    y: float
+    colour: str
+    size: float
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    area: QRectF
+    face: Face
+    colour: str
+    turned: bool = False
+    """It reads upwards."""
+    backing: str | None = None
+
+
+@dataclass
+class Drawing:
+    look: Look
+    currency: str
+    free: QRectF
+    """What the title, the legend and the axes have left for the data."""
+    patches: list[Patch] = field(default_factory=list)
+    strokes: list[Stroke] = field(default_factory=list)
+    dots: list[Dot] = field(default_factory=list)
+    texts: list[Text] = field(default_factory=list)
+    area_tips: list[tuple[QRectF, str]] = field(default_factory=list)
+    point_tips: list[tuple[float, float, Callable[[], str]]] = field(default_factory=list)
+    """A curve has many points, so each is put into words only when the pointer reaches it."""
+
+    def write(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        face: Face,
+        colour: str,
+        across: float = 0.0,
+        down: float = 0.5,
+        backing: str | None = None,
+    ) -> None:
+        """`across` and `down` say which point of the text lies at x and y: 0 its start or top, 1 its end or foot."""
+        width = face.width(text)
+        self.texts.append(
+            Text(
+                text,
+                QRectF(x - width * across, y - face.height * down, width, face.height),
+                face,
+                colour,
+                backing=backing,
+            )
+        )
+
+    def write_lines(
+        self, lines: Sequence[str], x: float, y: float, face: Face, colour: str, across: float = 0.0, down: float = 0.5
+    ) -> None:
+        top = y - len(lines) * face.height * down
+        for place, line in enumerate(lines):
+            self.write(line, x, top + place * face.height, face, colour, across, 0)
+
+    def write_turned(self, text: str, x: float, y: float, face: Face, colour: str, down: float = 0.5) -> None:
+        width = face.width(text)
+        area = QRectF(x - face.height / 2, y - width * down, face.height, width)
+        self.texts.append(Text(text, area, face, colour, turned=True))
+
+    def segments(
+        self, ends: Sequence[tuple[float, float, float, float]], colour: str, width: float, *, behind: bool = True
+    ) -> None:
+        x = [value for x1, _, x2, _ in ends for value in (x1, x2, math.nan)]
+        y = [value for _, y1, _, y2 in ends for value in (y1, y2, math.nan)]
+        if ends:
+            self.strokes.append(Stroke(x, y, colour, width, behind=behind))
+
+    def tip_at(self, point: QPointF) -> tuple[str, QPointF | None]:
+        """The read-out for the pointer, and the data point that it is about, if any."""
+        reach, nearest = 40 * self.look.scale, None
+        for x, y, reading in self.point_tips:
+            if (distance := math.hypot(x - point.x(), y - point.y())) <= reach:
+                reach, nearest = distance, (reading, QPointF(x, y))
+        if nearest:
+            return nearest[0](), nearest[1]
+        return next((tip for area, tip in reversed(self.area_tips) if area.contains(point)), ""), None

@@ -1,0 +1,57 @@
+"""A chart as a picture: on any painter, as PNG and as SVG."""
+
+from PySide6.QtCore import QBuffer, QIODevice, QRectF
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QGraphicsScene
+
+from planner.gui.charts.layout import lay_out
+from planner.gui.charts.look import Look
+from planner.gui.charts.scene import ChartItems
+from planner.report.charts import Chart
+
+PICTURE = QRectF(0, 0, 960, 540)
+_LOOK = Look(scale=1.4)
+_SHARPNESS = 2
+
+
+def paint_chart(painter: QPainter, area: QRectF, chart: Chart, currency: str, look: Look) -> None:
+    scene = QGraphicsScene()
+    items = ChartItems(scene)
+    items.show_drawing(lay_out(chart, currency, area.width(), area.height(), look))
+    painter.fillRect(area, QColor(look.paper))
+    scene.render(painter, area, QRectF(0, 0, area.width(), area.height()))
+    # Left to the garbage collector, pyqtgraph's items could be destroyed on a worker thread.
+    scene.clear()
+
+
+def chart_image(chart: Chart, currency: str) -> QImage:
+    """Always light, and of one size, since it is bound for a document."""
+    image = QImage((PICTURE.size() * _SHARPNESS).toSize(), QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.scale(_SHARPNESS, _SHARPNESS)
+        paint_chart(painter, PICTURE, chart, currency, _LOOK)
+    return image
+
+
+def chart_png(chart: Chart, currency: str) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    QImageWriter(buffer, b"png").write(chart_image(chart, currency))
+    return bytes(buffer.data().data())
+
+
+def chart_svg(chart: Chart, currency: str) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(PICTURE.size().toSize())
+    generator.setViewBox(PICTURE)
+    generator.setTitle(chart.subject)
+    generator.setDescription(chart.finding)
+    with QPainter(generator) as painter:
+        paint_chart(painter, PICTURE, chart, currency, _LOOK)
+    return bytes(buffer.data().data())
+
+
+PICTURE_FORMATS = {".png": chart_png, ".svg": chart_svg}

@@ -1,0 +1,90 @@
+"""Places the labels of points and rules where they cover nothing."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from planner.gui.charts.drawing import Drawing, Stroke, Text
+from planner.gui.charts.look import Face
+
+
+class Labeller:
+    def __init__(self, drawing: Drawing, bounds: QRectF) -> None:
+        self._drawing, self._bounds = drawing, bounds
+        self._taken: list[QRectF] = []
+        self._filled: list[QRectF] = []
+        self._lines = np.empty((2, 0))
+
+    def keep_clear(self, area: QRectF) -> None:
+        self._taken.append(area)
+
+    def avoid_area(self, area: QRectF) -> None:
+        self._filled.append(area)
+
+    def avoid_line(self, x: Sequence[float], y: Sequence[float]) -> None:
+        if len(x) > 1:
+            steps = np.linspace(0, len(x) - 1, max(len(x), 160))
+            along = [np.interp(steps, np.arange(len(x)), values) for values in (x, y)]
+            self._lines = np.hstack([self._lines, along])
+
+    def _covered(self, area: QRectF) -> int:
+        x, y = self._lines
+        crossed = (x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())
+        return int(np.count_nonzero(crossed)) + 10 * sum(area.intersects(other) for other in self._filled)
+
+    def place(self, text: str, face: Face, colour: str, corners: Iterable[tuple[float, float]]) -> bool:
+        """Writes at the top left corner that covers least, never over another label. False if there is none."""
+        best: tuple[int, QRectF] | None = None
+        for x, y in corners:
+            area = QRectF(x, y, face.width(text), face.height)
+            if not self._bounds.contains(area) or any(area.intersects(other) for other in self._taken):
+                continue
+            covered = self._covered(area)
+            if best is None or covered < best[0]:
+                best = covered, area
+            if not covered:
+                break
+        if best:
+            self._taken.append(best[1].adjusted(-2, 0, 2, 0))
+            backing = self._drawing.look.paper if best[0] else None
+            self._drawing.texts.append(Text(text, best[1], face, colour, backing=backing))
+        return best is not None
+
+    def label_point(self, text: str, x: float, y: float) -> None:
+        look = self._drawing.look
+        face, gap = look.face(), 1.6 * look.gap
+        text = face.elide(text, self._bounds.width() / 2)
+        after, before, centred = x + gap, x - gap - face.width(text), x - face.width(text) / 2
+        above, below, level = y - gap - face.height, y + gap, y - face.height / 2
+        corners = [(after, level), (centred, above), (before, level), (centred, below)]
+        corners += [(left, top) for top in (above + gap / 2, below - gap / 2) for left in (after, before)]
+        self.place(text, face, look.ink, corners)
+
+    def add_rules(self, rules: Sequence[tuple[str, str, float, bool]]) -> None:
+        """Each is a label, a read-out, a position, and whether the rule is upright."""
+        drawing, area = self._drawing, self._drawing.free
+        look = drawing.look
+        face, gap = look.face(), look.gap
+        for _, tip, at, upright in rules:
+            x, y = (
+                ((at, at), (self._bounds.top(), area.bottom())) if upright else ((area.left(), area.right()), (at, at))
+            )
+            drawing.strokes.append(Stroke(x, y, look.ink, 1.2 * look.scale, dashed=True))
+            drawing.area_tips.append((QRectF(x[0], y[0], x[1] - x[0], y[1] - y[0]).adjusted(-gap, -gap, gap, gap), tip))
+            self.avoid_line(x, y)
+        for label, _, at, upright in rules:
+            room = (
+                max(at - self._bounds.left(), self._bounds.right() - at) - 2 * gap
+                if upright
+                else area.width() - 2 * gap
+            )
+            text = face.elide(label, room)
+            width = face.width(text)
+            if upright:
+                tops = np.arange(self._bounds.top(), area.bottom() - face.height, face.height + 1).tolist()
+                corners = [(left, top) for top in tops for left in (at + gap, at - gap - width)]
+            else:
+                lefts = np.linspace(area.right() - gap - width, area.left() + gap, 5).tolist()
+                corners = [(left, top) for top in (at - face.height - 1, at + 2) for left in lefts]
+            self.place(text, face, look.ink, corners)
