@@ -10,13 +10,17 @@ from typing import NamedTuple
 
 from planner.sheet import operators as op
 from planner.sheet.expressions import Call, Constant, Expr, Word, is_zero
-from planner.sheet.lines import Line, Worded
-from planner.sheet.operators import Binding, Rule
+from planner.sheet.lines import Check, Formula, Line, Outcome, Worded
+from planner.sheet.operators import Rule
 from planner.sheet.printing import Text, fill_in
 from planner.sheet.units import Unit
 
 Reference = Callable[[Line], str]
 """The text that stands for a line: a defined name or a cell address."""
+
+_LONGEST_LITERAL = 120
+"""Excel allows 255 UTF-16 units between quotes, and a letter may take two."""
+_CONDITIONS = (op.ALL, op.ANY, op.NOT, op.IS_KNOWN)
 
 
 class _Scaled(NamedTuple):
@@ -24,9 +28,25 @@ class _Scaled(NamedTuple):
     scale: float
 
 
-def excel_formula(expression: Expr, unit: Unit, reference: Reference = lambda line: line.key) -> str:
-    """The formula, without its equals sign, for a cell that holds the result in `unit`."""
+def excel_formula(
+    expression: Expr, unit: Unit, reference: Reference = lambda line: line.key, kind: type[Line] = Formula
+) -> str:
+    """The formula, without its equals sign, for a cell that holds the result in `unit`.
+
+    The cell of a Check holds TRUE or FALSE, that of an Outcome a word, and any other a number.
+    """
+    if kind is Outcome:
+        return _word(expression, reference).text
+    if kind is Check:
+        text = _condition(expression, reference).text
+        return text if _is_condition(expression) else f"({text})<>0"
     return _in_scale(expression, unit.scale, reference).text
+
+
+def excel_text(text: str) -> str:
+    """Text as it is written inside a formula."""
+    pieces = [text[start : start + _LONGEST_LITERAL] for start in range(0, len(text) or 1, _LONGEST_LITERAL)]
+    return "&".join('"' + piece.replace('"', '""') + '"' for piece in pieces)
 
 
 def _number(value: float) -> Text:
@@ -54,20 +74,54 @@ def _is_whole(expression: Expr) -> bool:
     return isinstance(expression, Worded) or (isinstance(expression, Line) and expression.unit.whole)
 
 
+def _is_condition(expression: Expr) -> bool:
+    if isinstance(expression, Call):
+        return expression.operator.rule is Rule.COMPARE or expression.operator in _CONDITIONS
+    return isinstance(expression, Check)
+
+
+def _word(expression: Expr, reference: Reference) -> Text:
+    if isinstance(expression, Word):
+        return Text(excel_text(expression.text))
+    if isinstance(expression, Line):
+        return Text(reference(expression))
+    assert isinstance(expression, Call) and expression.operator is op.WHEN
+    condition, *branches = expression.arguments
+    texts = [_condition(condition, reference), *(_word(branch, reference) for branch in branches)]
+    return fill_in(op.WHEN, op.WHEN.excel, texts, ",")
+
+
+def _condition(expression: Expr, reference: Reference) -> Text:
+    if not _is_condition(expression):
+        return _in_scale(expression, 1, reference)
+    if isinstance(expression, Line):
+        return Text(reference(expression))
+    assert isinstance(expression, Call)
+    operator, arguments = expression.operator, expression.arguments
+    if operator is op.EQUAL and isinstance(arguments[0], Worded) and isinstance(arguments[1], Word):
+        return fill_in(operator, operator.exact_excel, [_word(argument, reference) for argument in arguments], ",")
+    if operator in (op.ALL, op.ANY, op.NOT):
+        return fill_in(operator, operator.excel, [_condition(argument, reference) for argument in arguments], ",")
+    exact = operator.exact_excel and (all(map(_is_whole, arguments)) or is_zero(arguments[1]))
+    return fill_in(
+        operator, operator.exact_excel if exact else operator.excel, _arguments(expression, reference)[0], ","
+    )
+
+
 def _print(expression: Expr, reference: Reference) -> _Scaled:
+    """As a number. Excel ranks TRUE and text above every number, and MIN passes over them."""
+    if _is_condition(expression):
+        return _Scaled(Text(f"IF({_condition(expression, reference).text},1,0)"), 1)
+    if isinstance(expression, Worded):
+        options = ",".join(map(excel_text, expression.options))
+        return _Scaled(Text(f"(MATCH({reference(expression)},{{{options}}},0)-1)"), 1)
     if isinstance(expression, Line):
         return _Scaled(Text(reference(expression)), expression.unit.scale)
-    if isinstance(expression, Word):
-        return _Scaled(Text('"' + expression.text.replace('"', '""') + '"'), 1)
     if isinstance(expression, Constant):
         return _Scaled(_number(expression.value / expression.unit.scale), expression.unit.scale)
     assert isinstance(expression, Call)
-    operator, arguments = expression.operator, expression.arguments
     texts, scale = _arguments(expression, reference)
-    exact = operator.exact_excel and (all(map(_is_whole, arguments)) or is_zero(arguments[1]))
-    text = fill_in(operator, operator.exact_excel if exact else operator.excel, texts, ",")
-    # A spreadsheet ranks TRUE above every number, so a comparison is never left loose inside another.
-    return _Scaled(Text(text.text, Binding.LOGIC) if operator.rule is Rule.COMPARE else text, scale)
+    return _Scaled(fill_in(expression.operator, expression.operator.excel, texts, ","), scale)
 
 
 def _arguments(expression: Call, reference: Reference) -> tuple[list[Text], float]:
@@ -75,7 +129,8 @@ def _arguments(expression: Call, reference: Reference) -> tuple[list[Text], floa
     rule, arguments = expression.operator.rule, expression.arguments
     if rule is Rule.PLAIN:
         return [_in_scale(argument, 1, reference) for argument in arguments], 1
-    pieces = [_print(argument, reference) for argument in arguments]
+    tested = [_Scaled(_condition(arguments[0], reference), 1)] if rule is Rule.BRANCH else []
+    pieces = tested + [_print(argument, reference) for argument in arguments[len(tested) :]]
     texts = [piece.text for piece in pieces]
     if rule is Rule.PRODUCT:
         return texts, pieces[0].scale * pieces[1].scale

@@ -1,0 +1,14 @@
+"""The Excel workbook: the plan as a live model for people who do not have the application."""
+
+from pathlib import Path
+
+from planner.files import write_atomically
+from planner.progress import Progress, ignore_progress
+from planner.sizing.sized import Sized
+
+
+def write_workbook(sized: Sized, path: Path, progress: Progress = ignore_progress) -> None:
+    # openpyxl is slow to load, and most commands never need it.
+    from planner.export.workbook.assembly import workbook_bytes
+
+    write_atomically(path, workbook_bytes(sized, progress))

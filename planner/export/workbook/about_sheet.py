@@ -1,0 +1,68 @@
+"""The About sheet: what the workbook is for, how to read it, what it rests on and what it leaves out."""
+
+from collections import Counter
+
+from planner.catalog.library import CATALOG_DATE
+from planner.export.workbook import looks
+from planner.export.workbook.canvas import Canvas
+from planner.sheet import Confidence
+from planner.sizing.sized import Sized
+from planner.version import PRODUCT, __version__
+
+WIDTHS = (26, 104, 12)
+_COLOUR_KEY = (
+    (looks.INPUT, "An input. Type a number in the unit beside it, or choose from its list."),
+    (looks.SOLVED, "An input that the application solved, such as a parallel layout. It is not solved again here."),
+    (looks.OVERRIDE, "Optional: an override that replaces the formula beside it, or the low or high of an input."),
+    (looks.COMPUTED, "A formula. Each line has a name, such as budget.capital, which the Name Box goes to."),
+    (looks.REPEATED, "A line repeated from Inputs or Checks."),
+    (looks.AS_EXPORTED, "As exported. It does not follow changes."),
+)
+_USING = {
+    "Unknown figures": "A figure that nobody has given reads “unknown”, as does what rests on it; it never counts as "
+    "zero. Totals add what is known, and Checks lists what is missing. Type the figure on Inputs and the rest follows.",
+    "Needs a new export": "The workloads, the years of the plan, the currency, the models, and the systems, storage "
+    "and switches chosen; the layouts that the application solves; and anything marked “as exported”.",
+    "Sending changes back": "Save this file and open it in the application, which shows the inputs and overrides that "
+    "were changed and takes them into the plan. Keep the hidden sheets: Workings feeds the charts, and As exported "
+    "says what has changed.",
+    "Left out": "Anything without a line in the Bill of materials or the Cash flow. Unless the plan adds lines of its "
+    "own for them, that includes buildings and their power and cooling plant, financing and resale value.",
+}
+_CITED = (Confidence.PUBLISHED, Confidence.REPORTED, Confidence.ESTIMATE)
+
+
+def write_about(canvas: Canvas, sized: Sized, today: str) -> None:
+    def write_section(heading: str, entries: dict[str, str]) -> None:
+        canvas.across(heading, looks.GROUP)
+        for label, text in entries.items():
+            canvas.put(1, label)
+            canvas.put(2, text, span=2)
+            canvas.next_row()
+        canvas.gap()
+
+    canvas.start("About", "A live model of the plan. It needs no macros, no links and no other program.")
+    facts = {
+        "Purpose": "To size and budget a GPU cluster before asking for bids. It is a planning estimate, not a quote.",
+        "Plan": sized.plan.name,
+        "Design": sized.title,
+        "Workloads": "; ".join(f"{workload.name} ({workload.kind})" for workload in sized.plan.workloads) or "None",
+        "Exported": f"{today}, by {PRODUCT} {__version__} with the catalog of {CATALOG_DATE}",
+    }
+    write_section("This workbook", facts)
+    canvas.across("Colour key", looks.GROUP)
+    for look, meaning in _COLOUR_KEY:
+        canvas.put(1, 1234, look.showing("#,##0"))
+        canvas.put(2, meaning, span=2)
+        canvas.next_row()
+    canvas.gap()
+    write_section("Using it", _USING)
+    canvas.put(1, "Sources", looks.GROUP, 2)
+    canvas.put(3, "Lines", looks.GROUP.aligned("right"))
+    canvas.next_row()
+    uses = Counter(source for line in sized.sheet if (source := sized.source(line)).confidence in _CITED)
+    for source in sorted(uses, key=lambda source: (_CITED.index(source.confidence), source.name.lower())):
+        canvas.put(1, ", ".join(filter(None, (source.confidence.value, source.date))), looks.NOTE)
+        canvas.put(2, source.name, looks.NOTE)
+        canvas.put(3, uses[source], looks.NOTE.aligned("right"))
+        canvas.next_row()

@@ -1,0 +1,75 @@
+"""Puts the sheets together, in the order in which they are read."""
+
+from datetime import date
+
+from planner.export.workbook import about_sheet, checks_sheet, inputs_sheet, summary_sheet, worksheets
+from planner.export.workbook.canvas import Book, clean
+from planner.export.workbook.charts import draw
+from planner.export.workbook.line_cells import LineCells
+from planner.export.workbook.model import Model
+from planner.export.workbook.stored_values import saved_with_values
+from planner.export.workbook.tables import fitted_widths, write_table
+from planner.export.workbook.workings import Workings
+from planner.export.workbook.worksheets import Exhibits, exhibits_of, write_worksheet
+from planner.progress import Progress
+from planner.report.page import Table
+from planner.report.pages import PAGES
+from planner.sheet import Topic
+from planner.sizing.sized import Sized
+from planner.version import PRODUCT
+
+_OWN_SHEETS = {"Bill of materials": "Bill of materials", "Cash flow": "Cash flow", "Tender requirements": "Tender"}
+"""Tables that get a sheet to themselves, by title."""
+_DESIGN_QUESTION = "The figures of the chosen hardware, from which the other sheets start."
+
+
+def workbook_bytes(sized: Sized, progress: Progress) -> bytes:
+    def part(start: float, share: float) -> Progress:
+        return lambda done: progress(start + share * done)
+
+    today, book, model = date.today().isoformat(), Book(sized.plan.name), Model(sized)
+    workings = Workings(book)
+    cells = LineCells(book, workings)
+    questions = {Topic.DESIGN: _DESIGN_QUESTION} | {page.topic: page.question for page in PAGES}
+    exhibits = {
+        page.topic: exhibits_of(sized, page, part(0.2 * done / len(PAGES), 0.2 / len(PAGES)))
+        for done, page in enumerate(PAGES)
+    }
+    own_tables = _take_own_tables([shown for on_page in exhibits.values() for shown in on_page])
+
+    summary = book.add("Summary", summary_sheet.WIDTHS)
+    inputs_sheet.write_inputs(book.add("Inputs", inputs_sheet.WIDTHS), cells, model)
+    spaces, topics = [], {line.topic for line in sized.sheet}
+    for done, topic in enumerate(Topic):
+        progress(0.25 + 0.25 * done / len(Topic))
+        if topic in topics:
+            canvas = book.add(topic.value, worksheets.WIDTHS)
+            spaces += write_worksheet(canvas, cells, model, topic, questions.get(topic, ""), exhibits.get(topic, []))
+    for table in own_tables:
+        canvas = book.add(_OWN_SHEETS[table.title], fitted_widths(table))
+        canvas.start(table.title, sized.plan.name)
+        write_table(canvas, cells, lambda _: model, table, fills_sheet=True)
+    statuses = checks_sheet.write_checks(book.add("Checks", checks_sheet.WIDTHS), cells, model)
+    about_sheet.write_about(book.add("About", about_sheet.WIDTHS), sized, today)
+    budget_charts = [chart for shown in exhibits.get(Topic.BUDGET, []) for chart in shown.charts]
+    spaces += summary_sheet.write_summary(summary, cells, model, statuses, budget_charts, today)
+    for done, space in enumerate(spaces):
+        progress(0.55 + 0.15 * done / len(spaces))
+        draw(workings, model, space.chart, space.first, space.last)
+
+    for canvas in book.canvases.values():
+        canvas.finish()
+    for hidden in (workings.canvas, cells.record):
+        book.workbook.move_sheet(hidden.title, len(book.canvases))
+    book.workbook.active = 0
+    book.workbook.properties.title, book.workbook.properties.creator = clean(sized.plan.name), PRODUCT
+    content = saved_with_values(book)
+    progress(1)
+    return content
+
+
+def _take_own_tables(exhibits: list[Exhibits]) -> list[Table]:
+    found = {table.title: table for shown in exhibits for table in shown.tables if table.title in _OWN_SHEETS}
+    for shown in exhibits:
+        shown.tables = [table for table in shown.tables if table.title not in found]
+    return [found[title] for title in _OWN_SHEETS if title in found]

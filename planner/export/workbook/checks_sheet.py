@@ -1,0 +1,126 @@
+"""The Checks sheet: each check, live, with a message that quotes the figures in force."""
+
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Decimal
+from string import Formatter
+
+import numpy as np
+from openpyxl.formatting.rule import CellIsRule
+from openpyxl.styles import Font, PatternFill
+
+from planner.export.workbook import looks
+from planner.export.workbook.canvas import Canvas, Live, Place
+from planner.export.workbook.line_cells import LineCells
+from planner.export.workbook.model import UNKNOWN_TEXT, Model
+from planner.export.workbook.outline import grouped
+from planner.export.workbook.workings import LONGEST_FORMULA
+from planner.sheet import Check, Expr, Line, Setting, Severity, Topic
+from planner.sheet.excel import excel_formula, excel_text
+from planner.sheet.formatting import UNKNOWN
+from planner.sheet.lines import Worded
+from planner.sheet.units import FRACTION, RATIO
+
+WIDTHS = (58, 12, 12, 88, 40)
+OK, NOT_TESTED = "ok", "not tested"
+FAILED = {Severity.ERROR: "problem", Severity.WARNING: "warning", Severity.NOTE: "note"}
+_COLOURS = {OK: looks.GOOD, "problem": looks.BAD, "warning": looks.CAUTION, NOT_TESTED: looks.CAUTION}
+_UNTESTED_MESSAGE = "A figure that this check needs is unknown."
+
+
+@dataclass(frozen=True)
+class Statuses:
+    """The column of status words."""
+
+    cells: str
+    words: list[str]
+
+    def count(self, word: str) -> Live:
+        return Live(f"COUNTIF({self.cells},{excel_text(word)})", self.words.count(word))
+
+
+def write_checks(canvas: Canvas, cells: LineCells, model: Model) -> Statuses:
+    canvas.printed_columns -= 1
+    canvas.start("Checks", "Each is tested again whenever an input changes. A failed check stops no calculation.")
+    for column, heading in enumerate(("Check", "Status", "Holds", "Cause and remedy", "Name in formulas"), 1):
+        canvas.put(column, heading, looks.HEADER.aligned("center" if column in (2, 3) else "left"))
+    canvas.next_row()
+    canvas.freeze_header()
+    first, words = canvas.at(2), []
+    checks = [line for line in model.sized.sheet if isinstance(line, Check)]
+    for topic in reversed(Topic):
+        for heading, lines in grouped(model.sized, (check for check in checks if check.topic is topic)).items():
+            canvas.across(f"{topic}  ·  {heading}", looks.GROUP)
+            words += [_write_check(canvas, cells, model, line) for line in lines if isinstance(line, Check)]
+    last = canvas.at(2)
+    colour_statuses(canvas, first, last)
+    return Statuses(first.through(last), words)
+
+
+def colour_statuses(canvas: Canvas, first: Place, last: Place) -> None:
+    for word, (text, fill) in _COLOURS.items():
+        font, shade = Font(color=f"FF{text}", bold=True), PatternFill("solid", bgColor=f"FF{fill}")
+        rule = CellIsRule("equal", [excel_text(word)], font=font, fill=shade)  # type: ignore[no-untyped-call]
+        canvas.sheet.conditional_formatting.add(f"{first.local}:{last.local}", rule)
+
+
+def _write_check(canvas: Canvas, cells: LineCells, model: Model, check: Check) -> str:
+    name, holds, failed = model.name(check), model.sized.plain(check), FAILED[check.severity]
+
+    def by_result(passes: str, fails: Live, untested: str) -> Live:
+        formula = f"IF(ISLOGICAL({name}),IF({name},{excel_text(passes)},{fails.formula}),{excel_text(untested)})"
+        return Live(formula, untested if holds is None else passes if holds else fails.value)
+
+    status, message = by_result(OK, _fixed(failed), NOT_TESTED), _message(model, check)
+    canvas.put(1, check.label)
+    canvas.put(2, status, looks.TEXT.aligned("center"))
+    cells.computed(canvas, 3, 0, model, check, looks.NOTE.aligned("center"))
+    canvas.put(4, by_result("", message, _UNTESTED_MESSAGE), looks.NOTE)
+    canvas.make_room(str(message.value), 4, looks.NOTE)
+    canvas.put(5, name, looks.NOTE)
+    canvas.next_row()
+    return str(status.value)
+
+
+def _fixed(text: str) -> Live:
+    return Live(excel_text(text), text)
+
+
+def _message(model: Model, check: Check) -> Live:
+    pieces, unnumbered = [], iter(check.quoted)
+    for text, field, _, _ in Formatter().parse(check.message):
+        pieces += [_fixed(text)] if text else []
+        if field == "failing":
+            pieces.append(_failing(model, check))
+        elif field is not None:
+            pieces.append(_quoted(model, check.quoted[int(field)] if field else next(unnumbered)))
+    formula = "&".join(piece.formula for piece in pieces) or '""'
+    if len(formula) > LONGEST_FORMULA:
+        return _fixed("This does not hold. The application lists the causes, which are too many for one formula.")
+    return Live(formula, "".join(str(piece.value) for piece in pieces))
+
+
+def _failing(model: Model, check: Check) -> Live:
+    def term(name: str, holds: Expr) -> str:
+        return f'IFERROR(IF({excel_formula(holds, RATIO, model.reference, Check)},"",{excel_text(", " + name)}),"")'
+
+    with np.errstate(all="ignore"):
+        names = [name for name, holds in check.parts.items() if holds.evaluate(model.sized.values) == 0]
+    terms = "&".join(term(*part) for part in check.parts.items()) or '""'
+    return Live(f"MID({terms},3,32767)", ", ".join(names))
+
+
+def _quoted(model: Model, line: Line) -> Live:
+    """FIXED, since the format codes of TEXT differ from one language to the next."""
+    if isinstance(line, Setting):
+        return _fixed(line.shown)
+    if isinstance(line, Worded | Check):
+        return model.repeated(line)
+    name, value, factor = model.name(line), model.value(line), 100 if line.unit is FRACTION else 1
+    before, after = looks.affixes(line.unit, model.currency)
+    amount = value * factor if isinstance(value, float) else 0.0
+    places = looks.decimal_places(amount, line.unit)
+    figure = f"FIXED({name}{'*100' * (factor > 1)},{places})"
+    text = "&".join([excel_text(before)] * bool(before) + [figure] + [excel_text(after)] * bool(after))
+    rounded = Decimal(f"{amount:.15g}").scaleb(places).to_integral_value(ROUND_HALF_UP).scaleb(-places)
+    said = UNKNOWN if value == UNKNOWN else f"{before}{rounded:,.{places}f}{after}"
+    return Live(f"IF(ISNUMBER({name}),{text},{UNKNOWN_TEXT})", said)

@@ -1,0 +1,58 @@
+"""The Inputs sheet: every assumption, with its range and its source."""
+
+from planner.export.workbook import looks
+from planner.export.workbook.canvas import Canvas
+from planner.export.workbook.line_cells import LineCells
+from planner.export.workbook.model import Model
+from planner.export.workbook.outline import grouped, unit_label
+from planner.sheet import Formula, Line, Setting, Topic
+
+WIDTHS = (46, 22, 14, 13, 13, 13, 48, 12, 40)
+_HEADINGS = ("Input", "Value", "Unit", "Low", "High", "Basis", "Source", "Date", "Name in formulas")
+_FIRST = ("design.system", "design.nodes", "site.energy_price", "budget.limit")
+_TOPICS = (Topic.BUDGET, Topic.CENTER, Topic.FIT, Topic.KV_CACHE, Topic.CHECKPOINTS, Topic.DESIGN)
+"""Those that finance changes come first."""
+
+
+def write_inputs(canvas: Canvas, cells: LineCells, model: Model) -> None:
+    sized = model.sized
+    canvas.printed_columns -= 1
+    canvas.start(
+        "Inputs",
+        "Change the blue figures, and the other sheets follow. Low and high go back to the application's risk study; "
+        "no formula here reads them.",
+    )
+    for column, heading in enumerate(_HEADINGS, 1):
+        canvas.put(column, heading, looks.HEADER.aligned("right" if heading in ("Value", "Low", "High") else "left"))
+    canvas.next_row()
+    canvas.freeze_header()
+    groups = [("Main inputs", [sized.line(key) for key in _FIRST if key in sized.sheet])]
+    rest = [line for line in sized.sheet if not isinstance(line, Formula) and line.key not in _FIRST]
+    for topic in _TOPICS:
+        lines = (line for line in rest if line.topic is topic)
+        groups += [(f"{topic}  ·  {heading}", members) for heading, members in grouped(sized, lines).items()]
+    for heading, members in groups:
+        canvas.across(heading, looks.GROUP)
+        for line in members:
+            _write_input(canvas, cells, model, line)
+
+
+def source_text(model: Model, line: Line) -> str:
+    if line.key in model.sized.solved:
+        return "Solved by the application. It stays as it is when other inputs change: export again to solve it anew."
+    if isinstance(line, Setting):
+        return "Changing this needs a new export."
+    return model.sized.source(line).name
+
+
+def _write_input(canvas: Canvas, cells: LineCells, model: Model, line: Line) -> None:
+    source = model.sized.source(line)
+    canvas.put(1, line.label)
+    cells.entered(canvas, 2, model, line)
+    canvas.put(3, unit_label(line, model.currency), looks.NOTE)
+    cells.ends(canvas, 4, model, line)
+    basis = "setting" if isinstance(line, Setting) else source.confidence.value
+    notes = (basis, source_text(model, line), source.date, "" if isinstance(line, Setting) else line.key)
+    for column, text in enumerate(notes, 6):
+        canvas.put(column, text, looks.NOTE)
+    canvas.next_row()

@@ -1,0 +1,151 @@
+"""The cells of one line, wherever they are put: its value, its override, its range, and repeats of it."""
+
+import math
+
+from planner.export.workbook import looks
+from planner.export.workbook.canvas import Book, Canvas, Live, Place, Value
+from planner.export.workbook.looks import Look, number_format
+from planner.export.workbook.model import Model, in_unit
+from planner.export.workbook.workings import Workings
+from planner.report import workbook_record as record
+from planner.report.workbook_record import Role
+from planner.sheet import Check, Choice, Formula, Input, Line, Setting
+from planner.sheet.entering import is_settable
+from planner.sheet.formatting import UNKNOWN
+from planner.sheet.lines import Worded
+from planner.sheet.units import FRACTION
+
+_LARGEST = 1e30
+_LONGEST_LIST = 255
+
+
+class LineCells:
+    """Writes the cells, and records each on the hidden sheet so that the workbook can be read back."""
+
+    def __init__(self, book: Book, workings: Workings) -> None:
+        self.book, self.workings = book, workings
+        self.record = book.add(record.SHEET, (12, 40, 10, 30, 10, 50, 12), hidden=True)
+        for row in ((record.MARK, record.FORMAT, book.plan_name), record.COLUMNS):
+            self.record.append_plain(row)
+
+    def entered(self, canvas: Canvas, column: int, model: Model, line: Line) -> None:
+        """An input, a choice or a setting."""
+        value, solved = model.value(line), line.key in model.sized.solved
+        fixed = isinstance(line, Setting) or not is_settable(line)
+        look = looks.AS_EXPORTED if fixed else looks.SOLVED if solved else looks.INPUT
+        # As text, an option such as 2:1 is not taken for a time of day.
+        shown = self.format(model, line, typed=not fixed) if isinstance(line, Input) else "@"
+        place = canvas.put(column, value, look.showing(shown))
+        if not isinstance(line, Setting):
+            self.book.define(model.name(line), place)
+        self._note(model, line, Role.FIXED if fixed else Role.INPUT, value, place)
+        if fixed:
+            _warn(canvas, place, "Nothing follows this cell. Change it in the application, and export again.")
+        elif isinstance(line, Choice):
+            self._offer_options(canvas, place, line)
+        else:
+            _hold_to_limits(canvas, place, line, may_be_unknown=line.key in model.may_be_unknown)
+
+    def ends(self, canvas: Canvas, column: int, model: Model, line: Line) -> None:
+        """The low and the high of an input, side by side."""
+        ends = model.sized.range(line)
+        for position, role in enumerate((Role.LOW, Role.HIGH)):
+            if not isinstance(line, Input) or line.auto:
+                canvas.put(column + position, None)
+                continue
+            value = in_unit(ends[position], line.unit) if ends else None
+            look = looks.OVERRIDE.showing(self.format(model, line, typed=True))
+            place = canvas.put(column + position, value, look)
+            self._note(model, line, role, value, place)
+            _hold_to_limits(canvas, place, line)
+
+    def computed(
+        self,
+        canvas: Canvas,
+        column: int,
+        override_column: int,
+        model: Model,
+        line: Formula,
+        look: Look = looks.COMPUTED,
+    ) -> None:
+        formula = self.workings.formula(model, line)
+        if is_settable(line):
+            value = model.value(line) if model.sized.is_overridden(line) else None
+            override = canvas.put(override_column, value, looks.OVERRIDE.showing(self.format(model, line, typed=True)))
+            model.overrides[line.key] = override
+            self._note(model, line, Role.OVERRIDE, value, override)
+            _hold_to_limits(canvas, override, line)
+            formula = f"IF(ISNUMBER({override.local}),{override.local},{formula})"
+        elif override_column:
+            canvas.put(override_column, None)
+        place = canvas.put(column, Live(formula, model.value(line)), look.showing(self.format(model, line)))
+        self.book.define(model.name(line), place)
+        self._note(model, line, Role.FORMULA, f"={formula}", place)
+        _warn(canvas, place, "This cell holds a formula. To use a figure of your own, type it under Override.")
+
+    def repeated(
+        self,
+        canvas: Canvas,
+        column: int,
+        model: Model,
+        line: Line,
+        look: Look,
+        span: int = 1,
+        *,
+        with_unit: bool = False,
+    ) -> Place:
+        if isinstance(line, Setting):
+            return canvas.put(column, line.shown, looks.AS_EXPORTED.aligned(look.align), span)
+        live = model.repeated(line)
+        place = canvas.put(column, live, look.showing(self.format(model, line, with_unit=with_unit)), span)
+        self._note(model, line, Role.REPEAT, f"={live.formula}", place)
+        _warn(canvas, place, "This cell only repeats a line. Press Ctrl+[ to go to the cell that the totals follow.")
+        return place
+
+    @staticmethod
+    def format(model: Model, line: Line, *, with_unit: bool = False, typed: bool = False) -> str:
+        if isinstance(line, Worded | Check):
+            return "General"
+        return number_format(model.sized[line], line.unit, model.currency, with_unit=with_unit, typed=typed)
+
+    def _note(self, model: Model, line: Line, role: Role, value: Value, place: Place) -> None:
+        pointer = Live(f"ROW({place.absolute})", place.row)
+        unit = line.unit.label(model.currency)
+        self.record.append_plain((model.sized.design.id, line.key, role.value, value, pointer, line.label, unit))
+
+    def _offer_options(self, canvas: Canvas, place: Place, line: Choice) -> None:
+        listed = ",".join(line.options)
+        inline = len(listed) <= _LONGEST_LIST and '"' not in listed and listed.count(",") < len(line.options)
+        source = f'"{listed}"' if inline else self.workings.row_of(line.key, line.options)[1]
+        canvas.validate(place, type="list", formula1=source, errorTitle="Not an option", error="Choose from the list.")
+
+
+def _warn(canvas: Canvas, place: Place, advice: str) -> None:
+    canvas.validate(
+        place, type="custom", formula1="FALSE", errorStyle="warning", errorTitle="Not an input", error=advice
+    )
+
+
+def _hold_to_limits(canvas: Canvas, place: Place, line: Line, *, may_be_unknown: bool = False) -> None:
+    """The limits that the application holds the line to."""
+    least, most = (-math.inf if isinstance(line, Formula) and line.signed else 0.0), math.inf
+    if isinstance(line, Input):
+        least, most = line.minimum / line.unit.scale, line.maximum / line.unit.scale
+    above_zero = isinstance(line, Input) and line.positive and least <= 0
+
+    def said(amount: float) -> str:
+        return f"{amount:.0%}" if line.unit is FRACTION else f"{amount:,.12g}"
+
+    limits = ["above zero"] if above_zero else [f"of at least {said(least)}"] if math.isfinite(least) else []
+    limits += [f"up to {said(most)}"] if math.isfinite(most) else []
+    advice = f"Enter a {'whole ' * line.unit.whole}number {', '.join(limits)}".rstrip() + ", without its unit."
+    canvas.validate(
+        place,
+        type="whole" if line.unit.whole else "decimal",
+        operator="between",
+        formula1=f"{(1 if line.unit.whole else 1 / _LARGEST) if above_zero else max(least, -_LARGEST):.15G}",
+        formula2=f"{min(most, _LARGEST):.15G}",
+        allowBlank=True,
+        errorTitle="Out of range",
+        error=advice + f" Empty the cell if it is {UNKNOWN}." * may_be_unknown,
+    )

@@ -1,0 +1,89 @@
+"""The workbook's colours, cell styles and number formats."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+
+from planner.sheet.formatting import CURRENCY_SIGNS
+from planner.sheet.units import CURRENCY_MARK, FRACTION, Unit
+
+FONT = "Arial"
+INK, NAVY, GREY, RULE, WHITE = "1F2933", "17365D", "5F6B7A", "D9DEE4", "FFFFFF"
+INPUT_BLUE, INPUT_FILL, SOLVED_FILL, OVERRIDE_FILL, BAND = "0000FF", "FFF9E5", "E9E3F3", "F3F8FD", "E8EDF3"
+GOOD, CAUTION, BAD = ("1E6B34", "E2F2E5"), ("8A5A00", "FFEFCC"), ("A61C1C", "FBE0DE")
+"""Text and fill."""
+
+
+@dataclass(frozen=True)
+class Look:
+    size: float = 10
+    bold: bool = False
+    italic: bool = False
+    colour: str = INK
+    fill: str = ""
+    align: str = "left"
+    ruled: bool = True
+    number_format: str = "General"
+
+    @cache  # noqa: B019 - there are few looks, and they last as long as the program
+    def showing(self, number_format: str) -> "Look":
+        return replace(self, number_format=number_format)
+
+    def aligned(self, align: str) -> "Look":
+        return replace(self, align=align)
+
+
+TITLE = Look(size=18, bold=True, colour=NAVY, ruled=False)
+SUBTITLE = Look(colour=GREY, ruled=False)
+HEADING = Look(size=12, bold=True, colour=NAVY, ruled=False)
+HEADER = Look(bold=True, colour=WHITE, fill=NAVY, ruled=False)
+GROUP = Look(bold=True, colour=NAVY, fill=BAND, ruled=False)
+TEXT = Look()
+NOTE = Look(size=9, colour=GREY)
+FOOTNOTE = Look(size=9, colour=GREY, ruled=False)
+COMPUTED = Look(align="right")
+REPEATED = Look(align="right", colour="1E6B34")
+INPUT = Look(align="right", colour=INPUT_BLUE, fill=INPUT_FILL)
+SOLVED = Look(align="right", colour=INPUT_BLUE, fill=SOLVED_FILL)
+OVERRIDE = Look(align="right", colour=INPUT_BLUE, fill=OVERRIDE_FILL)
+AS_EXPORTED = Look(align="right", colour=GREY, italic=True)
+
+
+def decimal_places(amount: float, unit: Unit) -> int:
+    """Enough for three figures. The amount is as shown: 85 for 85%."""
+    size = abs(amount)
+    if unit.whole or size >= 1000:
+        return 0
+    if not math.isfinite(size) or size == 0:
+        return 0 if unit.symbol in (CURRENCY_MARK, f"{CURRENCY_MARK}/years") else 1
+    places = min(max(2 - math.floor(math.log10(size)), 0), 9)
+    return max(places, 2) if affixes(unit, "USD")[0] else places
+
+
+def affixes(unit: Unit, currency: str) -> tuple[str, str]:
+    """What goes before and after a figure: ("$", "/kWh") or ("", " GB")."""
+    for mark, code in ((CURRENCY_MARK, currency), ("USD", "USD")):
+        if unit.symbol.startswith(mark):
+            return CURRENCY_SIGNS.get(code, f"{code} "), unit.symbol.removeprefix(mark).replace("/years", "/year")
+    symbol = unit.label(currency)
+    return "", symbol if symbol in ("", "%") or symbol.startswith("/") else f" {symbol}"
+
+
+def number_format(value: float, unit: Unit, currency: str, *, with_unit: bool = False, typed: bool = False) -> str:
+    """For a cell that now holds `value`, in base units. A `typed` cell shows whatever decimals are put in it."""
+    amount = value * 100 if unit is FRACTION else value / unit.scale
+    before, after = affixes(unit, currency)
+    places = decimal_places(amount, unit)
+    decimals = "0" * places
+    if typed and not unit.whole and not (abs(amount) >= 1000 and amount % 1 == 0):
+        decimals = ("00" if before else "0").ljust(places + 2, "#")
+    digits = f"#,##0.{decimals}".rstrip(".")
+    if abs(amount) >= 1e15 or 0 < abs(amount) < 1e-6:
+        digits = "0.00E+00"
+    if unit is FRACTION:
+        return f"{digits}%"
+    return _literal(before) + digits + _literal(after if with_unit else "")
+
+
+def _literal(text: str) -> str:
+    return '"' + text.replace('"', "") + '"' if text else ""

@@ -1,0 +1,89 @@
+"""One design as the workbook sees it: each line's name, formula and value, and where its cells are."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from planner.export.workbook.canvas import Live, Place, Value
+from planner.sheet import Check, Choice, Expr, Input, Line, Setting
+from planner.sheet.evaluation import evaluate
+from planner.sheet.excel import excel_formula, excel_text
+from planner.sheet.formatting import UNKNOWN
+from planner.sheet.lines import Worded, lines_in
+from planner.sheet.units import Unit
+from planner.sizing.sized import Sized
+
+UNKNOWN_TEXT = excel_text(UNKNOWN)
+_TRIALS = 24
+
+
+class Model:
+    """Another design's names start with its id, except for the `shared` inputs, which are the exported design's."""
+
+    def __init__(self, sized: Sized, prefix: str = "", shared: Collection[str] = ()) -> None:
+        self.sized, self.prefix, self.shared = sized, prefix, shared
+        self.currency = sized.sheet.currency
+        self.may_be_unknown = _may_be_unknown(sized)
+        self.overrides: dict[str, Place] = {}
+
+    def name(self, line: Line) -> str:
+        return line.key if line.key in self.shared else self.prefix + line.key
+
+    def reference(self, line: Line) -> str:
+        return self.read(line, self.name(line))
+
+    def read(self, line: Line, cell: str) -> str:
+        """How a formula reads a cell. MIN, MAX and comparisons pass over text, so "unknown" is made an error."""
+        if isinstance(line, Choice):
+            # Picking 2 from a list may leave the number 2 in the cell, which does not equal "2".
+            return f'({cell}&"")' if any(option[0].isdigit() for option in line.options) else cell
+        if line.key not in self.may_be_unknown:
+            return cell
+        if isinstance(line, Check | Worded):
+            return f"IF({cell}={UNKNOWN_TEXT},NA(),{cell})"
+        # An emptied input would otherwise count as zero.
+        return f"IF(ISNUMBER({cell}),{cell},NA())" if isinstance(line, Input) else f"VALUE({cell})"
+
+    def value(self, line: Line) -> Value:
+        if isinstance(line, Setting):
+            return line.shown
+        if isinstance(line, Worded | Check) and (plain := self.sized.plain(line)) is not None:
+            return plain
+        return in_unit(self.sized[line], line.unit)
+
+    def repeated(self, line: Line) -> Live:
+        """For a cell that shows a line whose own cell is elsewhere."""
+        name = self.name(line)
+        if isinstance(line, Check):
+            return Live(f'IF(ISTEXT({name}),"not tested",IF({name},"ok","fails"))', self.sized.text(line))
+        return Live(name, self.value(line))
+
+    def live(self, expression: Expr, unit: Unit) -> Live:
+        with np.errstate(all="ignore"):
+            value = in_unit(float(expression.evaluate(self.sized.values)), unit)
+        text = excel_formula(expression, unit, self.reference)
+        guarded = value == UNKNOWN or any(line.key in self.may_be_unknown for line in lines_in(expression))
+        return Live(f"IFERROR({text},{UNKNOWN_TEXT})" if guarded else text, value)
+
+
+def in_unit(value: float, unit: Unit) -> float | str:
+    """Fifteen figures are all that Excel keeps."""
+    return float(f"{value / unit.scale:.15g}") if math.isfinite(value) else UNKNOWN
+
+
+def _may_be_unknown(sized: Sized) -> set[str]:
+    """The lines that are unknown now, or become so under other choices, or with overrides and optional inputs cleared.
+
+    Guarding only these keeps the other formulas readable. A line that is missed shows an error, never a wrong number.
+    """
+    random = np.random.default_rng(0)
+    trials: dict[str, np.ndarray | float] = {}
+    for line in sized.sheet:
+        if isinstance(line, Choice):
+            trials[line.key] = np.append([sized[line]] * 2, random.integers(len(line.options), size=_TRIALS - 2))
+        elif isinstance(line, Input):
+            may_be_cleared = line.optional and math.isnan(line.default) and not line.auto
+            trials[line.key] = np.resize([sized[line], math.nan], _TRIALS) if may_be_cleared else sized[line]
+    tried = evaluate(sized.sheet, trials)
+    return {key for key, values in tried.items() if not (math.isfinite(sized[key]) and np.isfinite(values).all())}

@@ -1,0 +1,57 @@
+"""The hidden sheet of workings: the charts' figures, long lists of options, and pieces of very long formulas."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from planner.export.workbook.canvas import Book, Live, Value
+from planner.export.workbook.model import UNKNOWN_TEXT, Model, in_unit
+from planner.sheet import Expr, Formula, Line, Outcome
+from planner.sheet.excel import excel_formula
+from planner.sheet.expressions import Call
+from planner.sheet.units import Unit
+
+TITLE = "Workings"
+LONGEST_FORMULA = 8000
+"""Excel takes 8,192 characters. The rest is room for the override and the guard against unknowns."""
+_LONGEST_PIECE = 1500
+
+
+class Workings:
+    def __init__(self, book: Book) -> None:
+        self.canvas = book.add(TITLE, (44,), hidden=True)
+
+    def row_of(self, label: str, contents: Sequence[Value | Live]) -> tuple[str, str]:
+        """Writes a labelled row, and gives the addresses of the label and of the contents."""
+        canvas = self.canvas
+        addresses = canvas.at(1).absolute, canvas.at(2).through(canvas.at(1 + len(contents)))
+        canvas.append_plain([label, *contents])
+        return addresses
+
+    def formula(self, model: Model, line: Formula) -> str:
+        """The line's formula. If it is too long for Excel, as a total of many workloads is, pieces are put here."""
+        pieces: dict[str, str] = {}
+
+        def reference(feed: Line) -> str:
+            return pieces.get(feed.key) or model.reference(feed)
+
+        def shortened(expression: Expr) -> Expr:
+            if not isinstance(expression, Call):
+                return expression
+            expression = Call(expression.operator, tuple(map(shortened, expression.arguments)), expression.dimension)
+            unit = Unit("", 1, expression.dimension)
+            if len(text := excel_formula(expression, unit, reference)) < _LONGEST_PIECE:
+                return expression
+            piece = Line(f"piece {len(pieces)}", "", unit, "", line.topic, "")
+            pieces[piece.key] = f"VALUE({self.canvas.at(2).absolute})"
+            with np.errstate(all="ignore"):
+                values[piece.key] = expression.evaluate(values)
+            live = Live(f"IFERROR({text},{UNKNOWN_TEXT})", in_unit(float(values[piece.key]), unit))
+            self.row_of(f"Part of {model.name(line)}", [live])
+            return piece
+
+        text = excel_formula(line.expression, line.unit, reference, type(line))
+        if len(text) > LONGEST_FORMULA and not isinstance(line, Outcome):
+            values = dict(model.sized.values)
+            text = excel_formula(shortened(line.expression), line.unit, reference, type(line))
+        return f"IFERROR({text},{UNKNOWN_TEXT})" if line.key in model.may_be_unknown else text

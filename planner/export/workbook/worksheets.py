@@ -1,0 +1,123 @@
+"""The worksheets: each topic's charts, tables and lines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from planner.export.workbook import looks
+from planner.export.workbook.canvas import Canvas, Place
+from planner.export.workbook.line_cells import LineCells
+from planner.export.workbook.model import Model
+from planner.export.workbook.outline import grouped, unit_label
+from planner.export.workbook.tables import heat_map_table, write_table
+from planner.progress import Progress
+from planner.report.charts import Bars, HeatMap, Plot
+from planner.report.page import Page, Table
+from planner.sheet import Check, Formula, Line, Topic
+from planner.sizing.sized import Sized
+
+WIDTHS = (46, 19, 15, 15, 15, 15, 15, 15, 15, 40)
+_CHART_HEIGHT = 270
+_LEFT_CHART_COLUMNS = 3
+_NOTE_COLUMN = 5
+
+
+@dataclass
+class Exhibits:
+    """What a page shows for one workload, or for the whole design."""
+
+    heading: str
+    charts: list[Plot | Bars] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ChartSpace:
+    """Room kept for a chart. Charts are drawn last, when the cells that they read all have their places."""
+
+    chart: Plot | Bars
+    first: Place
+    last: Place
+
+
+def exhibits_of(sized: Sized, page: Page, progress: Progress) -> list[Exhibits]:
+    found, subjects = [], page.subjects(sized)
+    for done, (workload, view) in enumerate(subjects):
+        progress(done / len(subjects))
+        subject = workload.id if workload else ""
+        charts = [maker.make(sized, subject) for maker in view.charts if not maker.slow]
+        tables = [maker.make(sized, subject) for maker in view.tables]
+        tables += [heat_map_table(chart) for chart in charts if isinstance(chart, HeatMap)]
+        drawn = [chart for chart in charts if isinstance(chart, Plot | Bars)]
+        found.append(Exhibits(workload.name if workload else "", drawn, [table for table in tables if table.rows]))
+    return found
+
+
+def keep_room(canvas: Canvas, charts: Sequence[Plot | Bars], left_columns: int) -> list[ChartSpace]:
+    """Two abreast, in one tall row so that no page break cuts through them."""
+    spaces = []
+    for start in range(0, len(charts), 2):
+        pair = charts[start : start + 2]
+        edges = [(1, left_columns), (left_columns + 1, canvas.printed_columns)]
+        for chart, (left, right) in zip(pair, edges if len(pair) == 2 else [(1, canvas.printed_columns)], strict=True):
+            spaces.append(ChartSpace(chart, canvas.at(left), canvas.at(right)))
+            bars = len(chart.categories) if isinstance(chart, Bars) and chart.horizontal else 0
+            canvas.set_height(max(_CHART_HEIGHT, 110 + 16 * bars))
+        canvas.next_row()
+    return spaces
+
+
+def write_worksheet(
+    canvas: Canvas, cells: LineCells, model: Model, topic: Topic, question: str, exhibits: Sequence[Exhibits]
+) -> list[ChartSpace]:
+    canvas.printed_columns -= 1
+    canvas.start(topic.value, question)
+    spaces = []
+    for shown in exhibits:
+        if shown.heading and (shown.charts or shown.tables):
+            canvas.across(shown.heading, looks.HEADING)
+        spaces += keep_room(canvas, shown.charts, _LEFT_CHART_COLUMNS)
+        for table in shown.tables:
+            canvas.gap()
+            canvas.across(table.title, looks.HEADING)
+            write_table(canvas, cells, lambda _: model, table)
+        canvas.gap()
+    if exhibits:
+        canvas.across("Worksheet", looks.HEADING)
+    write_line_headings(canvas, "What it is")
+    if exhibits:
+        canvas.sheet.freeze_panes = "A3"
+    else:
+        canvas.freeze_header()
+    for heading, lines in grouped(model.sized, (line for line in model.sized.sheet if line.topic is topic)).items():
+        canvas.across(heading, looks.GROUP)
+        for line in lines:
+            if isinstance(line, Formula) and not isinstance(line, Check):
+                cells.computed(canvas, 2, 4, model, line)
+            else:
+                cells.repeated(canvas, 2, model, line, looks.REPEATED)
+                canvas.put(4, None)
+            finish_line(canvas, model, line, _note(line))
+    return spaces
+
+
+def write_line_headings(canvas: Canvas, last: str) -> None:
+    for column, heading in enumerate(("Line", "Value", "Unit", "Override"), 1):
+        canvas.put(column, heading, looks.HEADER.aligned("left" if column % 2 else "right"))
+    canvas.put(_NOTE_COLUMN, last, looks.HEADER, canvas.printed_columns - _NOTE_COLUMN + 1)
+    canvas.put(canvas.printed_columns + 1, "Name in formulas", looks.HEADER)
+    canvas.next_row()
+
+
+def finish_line(canvas: Canvas, model: Model, line: Line, note: str) -> None:
+    """Everything in a line's row but its value and its override."""
+    canvas.put(1, line.label)
+    canvas.put(3, unit_label(line, model.currency), looks.NOTE)
+    canvas.put(_NOTE_COLUMN, note, looks.NOTE, canvas.printed_columns - _NOTE_COLUMN + 1)
+    canvas.put(canvas.printed_columns + 1, model.name(line) if line.key in model.sized.values else "", looks.NOTE)
+    canvas.next_row()
+
+
+def _note(line: Line) -> str:
+    if isinstance(line, Check):
+        return "See Checks."
+    return f"{line.help} Source: {line.source}." if isinstance(line, Formula) and line.source else line.help
