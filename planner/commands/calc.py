@@ -2,26 +2,61 @@
 
 import argparse
 import json
+import sys
+from pathlib import Path
 from typing import Any
 
 from planner.commands.plan_options import add_plan_options, sized_from
+from planner.errors import InputError
 from planner.sheet import Check
+from planner.sheet.explanation import explain
+from planner.sizing.editing import edit
 from planner.sizing.sized import Sized
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_plan_options(parser)
     parser.add_argument("--explain", metavar="KEY", help="show how one number comes about")
+    parser.add_argument("--cases", type=Path, metavar="FILE", help="evaluate each row of a CSV or xlsx table of keys")
     parser.add_argument("--json", action="store_true", help="print JSON, in base units")
 
 
 def run(arguments: argparse.Namespace) -> int:
     sized = sized_from(arguments)
-    print(json.dumps(as_json(sized)))
+    if arguments.cases:
+        return _run_cases(sized, arguments)
+    print(_output(sized, arguments))
     return 0
 
 
-def as_json(sized: Sized) -> dict[str, Any]:
+def _run_cases(sized: Sized, arguments: argparse.Namespace) -> int:
+    from planner.commands.cases import read_cases
+
+    status = 0
+    for number, case in enumerate(read_cases(arguments.cases, sized), start=1):
+        try:
+            if isinstance(case, InputError):
+                raise case
+            output = _output(edit(sized, case), arguments, brief=True)
+        except InputError as problem:
+            print(f"planner: {arguments.cases}, case {number}: {problem}", file=sys.stderr)
+            output, status = json.dumps({"error": str(problem)}) if arguments.json else f"Refused: {problem}", 2
+        print(output if arguments.json else f"Case {number}\n{output}\n")
+    return status
+
+
+def _output(sized: Sized, arguments: argparse.Namespace, *, brief: bool = False) -> str:
+    key = arguments.explain and arguments.explain.strip().lower()
+    if arguments.json:
+        return json.dumps(_as_json(sized) | ({"explanation": _explanation_json(sized, key)} if key else {}))
+    from planner.report.plain_text import answers_text, explanation_text, worksheets_text
+
+    if key:
+        return explanation_text(sized, key)
+    return answers_text(sized) if brief else worksheets_text(sized)
+
+
+def _as_json(sized: Sized) -> dict[str, Any]:
     return {
         "values": {line.key: sized.plain(line) for line in sized.sheet if not isinstance(line, Check)},
         "checks": [
@@ -29,3 +64,8 @@ def as_json(sized: Sized) -> dict[str, Any]:
             for f in sized.findings
         ],
     }
+
+
+def _explanation_json(sized: Sized, key: str) -> dict[str, Any]:
+    why = explain(sized, key)
+    return {"key": key, "formula": why.in_words, "source": str(why.source), "feeds": [line.key for line in why.feeds]}

@@ -1,4 +1,4 @@
-"""Colours by meaning, so that one thing has one colour on every chart. After Okabe and Ito, for colour-blind readers."""
+"""Colours by meaning: one thing has one colour on every chart. After Okabe and Ito, for colour-blind readers."""
 
 from enum import Enum
 

@@ -50,6 +50,7 @@ class Sheet:
     def add(self, line: AnyLine) -> AnyLine:
         if line.key in self.lines:
             raise ValueError(f"{line.key} is defined twice.")
+        line.position = len(self.lines)
         self.lines[line.key] = line
         return line
 

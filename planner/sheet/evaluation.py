@@ -51,9 +51,9 @@ def lines_between(
     needed = upstream([sheet[key] for key in wanted], fixed) - fixed
     moving = set(changed)
     path = []
-    for key, line in sheet.lines.items():
-        if key in needed and isinstance(line, Formula) and any(feed.key in moving for feed in line.feeds):
-            moving.add(key)
+    for line in sorted((sheet.lines[key] for key in needed), key=lambda line: line.position):
+        if isinstance(line, Formula) and any(feed.key in moving for feed in line.feeds):
+            moving.add(line.key)
             path.append(line)
     return path
 

@@ -52,6 +52,7 @@ class Line(Expr):
 
     def __post_init__(self) -> None:
         self.dimension = self.unit.dimension
+        self.position = 0
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.key}>"

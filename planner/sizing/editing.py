@@ -18,7 +18,7 @@ RESET_WORDS = ("auto", "default", "")
 
 
 def edit(sized: Sized, changes: Mapping[str, str | None]) -> Sized:
-    """Apply typed values by key. Settings go first, since they decide which lines exist; then presets; then the rest."""
+    """Apply typed values by key. Settings go first, as they decide which lines exist; then presets; then the rest."""
     plan, parts = sized.plan, sized.parts
     texts = {key.strip().lower(): _unless_reset(text) for key, text in changes.items()}
     settings = [line for key in texts if isinstance(line := sized.sheet.lines.get(key), Setting)]

@@ -1,0 +1,257 @@
+"""The compute fabric: a rail-aligned tree, counted as NVIDIA's reference architectures count it."""
+
+from dataclasses import dataclass
+
+from planner.catalog.network import Optic, Switch
+from planner.formulas.hardware import Hardware
+from planner.formulas.picker import Picker
+from planner.sheet import (
+    Expr,
+    Fact,
+    Line,
+    Scope,
+    Section,
+    Severity,
+    ceil,
+    floor,
+    is_known,
+    known_or,
+    largest,
+    published,
+    smallest,
+    when,
+)
+from planner.sheet import units as u
+
+SWITCHES = u.count_of("switches")
+LINKS = u.count_of("links")
+_RULE = published("Reproduces the switch counts of NVIDIA's DGX SuperPOD reference architectures", "2025")
+
+
+@dataclass(frozen=True)
+class SwitchLines:
+    entry: Switch
+    optic: Optic
+    radix: Line
+    link_rate: Line
+    optic_links: Line
+
+
+@dataclass(frozen=True)
+class Network:
+    name: str
+    title: str
+    switch: SwitchLines
+    switches: Line
+    links: Line
+    transceivers: Line
+
+
+@dataclass(frozen=True)
+class Fabric:
+    network: Network
+    rails: Line
+    leaves: Line
+    spines: Line
+    cores: Line
+
+
+def pick_switch(
+    s: Section, picker: Picker, prefix: str, title: str, default: str, *, split: bool = True
+) -> SwitchLines:
+    entry = picker.entry(
+        s, f"{prefix}switch", f"{title}: switch", Switch, default, "The switch that this network is built from."
+    )
+    optic = picker.get(Optic, entry.transceiver)
+    ways = entry.links_per_port if split else 1
+    ports = Fact(entry.ports * ways, entry.source_of("ports"), entry=entry.id)
+    rate = Fact(entry.port_gbit_s * u.GBIT_PER_S.scale / ways, entry.source_of("port_gbit_s"), entry=entry.id)
+    radix = s.fact(
+        f"{prefix}radix",
+        f"{title}: links of a switch",
+        LINKS,
+        ports,
+        "Ports, not cages; a port that is split counts twice.",
+        required=True,
+    )
+    link_rate = s.fact(f"{prefix}link_rate", f"{title}: rate of a link", u.GBIT_PER_S, rate, "One way.", required=True)
+    cage = Fact(max(entry.ports * ways // (entry.cages or entry.ports), 1), entry.source_of("cages"), entry=entry.id)
+    optic_links = s.fact(
+        f"{prefix}cage_links",
+        f"{title}: links in a cage",
+        LINKS,
+        cage,
+        "One transceiver carries them all.",
+        required=True,
+    )
+    return SwitchLines(entry, optic, radix, link_rate, optic_links)
+
+
+def wired(s: Section, name: str, title: str, switch: SwitchLines, switches: Expr, links: Expr) -> Network:
+    count = s.line(f"{name}_switches", f"{title}: switches", SWITCHES, switches, "On all levels.")
+    cables = s.line(f"{name}_links", f"{title}: cables", LINKS, links, "One for each link.")
+    optics = s.line(
+        f"{name}_transceivers",
+        f"{title}: transceivers",
+        u.COUNT,
+        2 * ceil(cables / switch.optic_links),
+        "At both ends, with every link optical.",
+    )
+    return Network(name, title, switch, count, cables, optics)
+
+
+def compute_fabric(s: Section, picker: Picker, hardware: Hardware) -> Fabric:
+    system, rails, title = hardware.system, hardware.links.compute_ports, "Compute fabric"
+    s = s.under(title)
+    switch = pick_switch(s, picker, "", title, system.switch, split=not system.rack_scale)
+    ratio = s.input(
+        "oversubscription",
+        "Oversubscription",
+        u.RATIO,
+        1,
+        "A leaf's links to nodes for each link upward. 1 is non-blocking.",
+        minimum=1,
+        maximum=16,
+        scope=Scope.DESIGN,
+    )
+    planes = s.line(
+        "planes",
+        "Planes",
+        u.COUNT,
+        largest(ceil(known_or(hardware.links.compute_port_rate / switch.link_rate, 1)), 1),
+        "A port faster than the switch's links is split over several fabrics.",
+    )
+    down = s.line(
+        "leaf_down",
+        "A leaf's links to nodes",
+        LINKS,
+        largest(floor(switch.radix * ratio / (1 + ratio)), 1),
+        "The rest lead upward.",
+    )
+    ports = s.line(
+        "node_ports",
+        "Node ports in a plane",
+        LINKS,
+        hardware.nodes * known_or(rails, 0),
+        "One for each rail of each node.",
+    )
+    s.check(
+        "ports_known",
+        "The nodes' compute ports are known",
+        is_known(rails),
+        "This system's compute ports are unknown, so its fabric is left out. Enter them.",
+        severity=Severity.WARNING,
+        fix=rails,
+    )
+    count = _rack_scale if system.rack_scale else _servers
+    leaf, spine, core, uplinks, core_links = count(s, hardware, switch, down, ports)
+    leaves = s.line("leaf_switches", "Leaf switches", SWITCHES, planes * leaf, "Nodes plug into these.", source=_RULE)
+    spines = s.line("spine_switches", "Spine switches", SWITCHES, planes * spine, "They join the leaves.", source=_RULE)
+    cores = s.line(
+        "core_switches",
+        "Core switches",
+        SWITCHES,
+        planes * core,
+        "A third level, for clusters that two cannot join.",
+        source=_RULE,
+    )
+    node_links = s.line("node_links", "Links from nodes to leaves", LINKS, planes * ports, "Over all planes.")
+    spine_links = s.line("spine_links", "Links from leaves to spines", LINKS, planes * uplinks, "Over all planes.")
+    top_links = s.line("core_links", "Links from spines to cores", LINKS, planes * core_links, "Over all planes.")
+    enough = {
+        "leaves": node_links + spine_links <= leaves * switch.radix,
+        "spines": spine_links + top_links <= spines * switch.radix,
+        "cores": top_links <= cores * switch.radix,
+    }
+    s.check_each(
+        "ports_suffice",
+        "The switches have the ports",
+        enough,
+        "The {failing} have too few ports for their links. Use a larger switch, or more of them.",
+        Severity.ERROR,
+    )
+    reach = s.line(
+        "three_level_ports",
+        "Node ports that three levels can join",
+        LINKS,
+        switch.radix * switch.radix / 2 * down,
+        "In one plane.",
+    )
+    s.check(
+        "three_levels_suffice",
+        "Three levels can join the nodes",
+        ports <= reach,
+        "{0} are more than the {1} that three levels of this switch join, so the count is low. Use a larger switch.",
+        ports,
+        reach,
+        severity=Severity.WARNING,
+        fix=ratio,
+    )
+    network = wired(s, "compute", title, switch, leaves + spines + cores, node_links + spine_links + top_links)
+    return Fabric(network, rails, leaves, spines, cores)
+
+
+def _servers(s: Section, hardware: Hardware, switch: SwitchLines, down: Line, ports: Line) -> tuple[Expr, ...]:
+    radix, up = switch.radix, switch.radix - down
+    by_rail = known_or(hardware.links.compute_ports, 0) * ceil(hardware.nodes / down)
+    leaf = s.line(
+        "plane_leaves",
+        "Leaves in a plane",
+        SWITCHES,
+        when(ports <= radix, smallest(ports, 1), when(hardware.nodes < down, ceil(ports / down), by_rail)),
+        "One switch if that is enough; otherwise one for each rail of each scalable unit.",
+    )
+    uplinks = s.line("plane_uplinks", "Uplinks in a plane", LINKS, when(leaf > 1, leaf * up, 0), "From all its leaves.")
+    least = s.line("least_spines", "Spines that the uplinks fill", u.RATIO, uplinks / radix, "Before rounding.")
+    # Every leaf reaches every spine over equally many links, so the spines must divide half a switch.
+    half = switch.entry.ports * switch.entry.links_per_port // 2
+    even: Expr = ceil(least)
+    for divisor in (d for d in range(half, 0, -1) if half % d == 0):
+        even = when(least <= divisor, divisor, even)
+    spine = s.line(
+        "plane_spines",
+        "Spines in a plane",
+        SWITCHES,
+        when(leaf <= 1, 0, when(leaf <= radix, even, ceil(2 * least))),
+        "With a core above them, spines keep half their links for it.",
+    )
+    core_links = when(leaf > radix, uplinks, 0)
+    return leaf, spine, ceil(core_links / radix), uplinks, core_links
+
+
+def _rack_scale(s: Section, hardware: Hardware, switch: SwitchLines, down: Line, ports: Line) -> tuple[Expr, ...]:
+    system, racks, rails = hardware.system, hardware.units, known_or(hardware.links.compute_ports, 0)
+    spines_per_leaf = s.fact(
+        "spines_per_leaf",
+        "Spines for each leaf",
+        u.RATIO,
+        system.fact("spines_per_leaf"),
+        "Six over eight leaves in a GB200 scalable unit.",
+    )
+    cores_per_rack = s.fact(
+        "cores_per_rack",
+        "Core switches for each rack",
+        u.RATIO,
+        system.fact("cores_per_rack"),
+        "Once there is more than one scalable unit.",
+    )
+    pod = s.fact(
+        "racks_per_pod",
+        "Racks in a scalable unit",
+        u.RACKS,
+        system.fact("racks_per_pod"),
+        "Up to this many need no core.",
+    )
+    uplinks = s.line(
+        "plane_uplinks",
+        "Uplinks in a plane",
+        LINKS,
+        ceil(ports * smallest((switch.radix - down) / down, 1)),
+        "One for each node port, unless oversubscribed.",
+    )
+    core_links = when(racks > known_or(pod, racks), uplinks, 0)
+    leaf = rails * racks * ceil(hardware.nodes_per_unit / down)
+    # The published ratios assume switches as large as NVIDIA's; smaller ones are counted by their ports.
+    spine = largest(rails * ceil(known_or(spines_per_leaf, 0) * racks), ceil((uplinks + core_links) / switch.radix))
+    core = when(core_links > 0, largest(ceil(known_or(cores_per_rack, 0) * racks), ceil(core_links / switch.radix)), 0)
+    return leaf, spine, core, uplinks, core_links

@@ -1,0 +1,179 @@
+"""The networks beside the compute fabric: storage, front-end and out-of-band."""
+
+from dataclasses import dataclass
+
+from planner.formulas.center.fabric import LINKS, Fabric, Network, SwitchLines, compute_fabric, pick_switch, wired
+from planner.formulas.center.storage import SharedStorage
+from planner.formulas.center.storage_needs import SUPERPOD
+from planner.formulas.hardware import Hardware
+from planner.formulas.picker import Picker
+from planner.sheet import (
+    Expr,
+    Line,
+    Operand,
+    Scope,
+    Section,
+    Severity,
+    ceil,
+    estimate,
+    floor,
+    known_or,
+    largest,
+    negate,
+    smallest,
+    total,
+    when,
+)
+from planner.sheet import units as u
+
+
+@dataclass(frozen=True)
+class Networks:
+    fabric: Fabric
+    storage: Network
+    front_end: Network
+    out_of_band: Network
+    storage_oversubscription: Line
+    management_servers: Line
+    rates_per_gpu: dict[str, Line]
+
+    @property
+    def all(self) -> tuple[Network, ...]:
+        return self.fabric.network, self.storage, self.front_end, self.out_of_band
+
+
+def _tree(s: Section, name: str, title: str, switch: SwitchLines, ports: Expr, ratio: Operand) -> Network:
+    edge = s.line(f"{name}_ports", f"{title}: ports", LINKS, ports, "For the devices on it.")
+    down = largest(floor(switch.radix * ratio / (1 + ratio)), 1)
+    leaves = s.line(
+        f"{name}_leaves",
+        f"{title}: leaves",
+        u.COUNT,
+        when(edge <= switch.radix, smallest(edge, 1), ceil(edge / down)),
+        "One switch, if that is enough.",
+    )
+    uplinks = when(leaves > 1, leaves * (switch.radix - down), 0)
+    return wired(s, name, title, switch, leaves + ceil(uplinks / switch.radix), edge + uplinks)
+
+
+def networks(s: Section, picker: Picker, hardware: Hardware, storage: SharedStorage) -> Networks:
+    fabric, nodes, links = compute_fabric(s, picker, hardware), hardware.nodes, hardware.links
+    s = s.under("Storage and management networks")
+    placement = s.choice(
+        "storage_network",
+        "Storage runs on",
+        ("own", "front-end", "compute"),
+        "front-end",
+        "A fabric of its own, the front-end's switches, or the compute fabric.",
+        scope=Scope.DESIGN,
+    )
+    s.check(
+        "storage_apart",
+        "Storage stays off the compute fabric",
+        negate(placement.is_("compute")),
+        "Checkpoint bursts on the compute fabric queue with training traffic. Give storage its own fabric, "
+        "or the front-end's.",
+        severity=Severity.WARNING,
+        fix=placement,
+    )
+    ratio = s.input(
+        "storage_oversubscription",
+        "Storage network: oversubscription",
+        u.RATIO,
+        4 / 3,
+        "On the nodes' side.",
+        minimum=1,
+        maximum=16,
+        source=SUPERPOD,
+        scope=Scope.DESIGN,
+    )
+    edge_ratio = s.input(
+        "management_oversubscription",
+        "Management networks: oversubscription",
+        u.RATIO,
+        7,
+        "They carry little.",
+        minimum=1,
+        maximum=47,
+        source=estimate(),
+        scope=Scope.DESIGN,
+    )
+    front_rate = s.input(
+        "front_end_rate",
+        "Front-end rate of a node",
+        u.GBIT_PER_S,
+        200,
+        "Logins, provisioning and home directories.",
+        source=SUPERPOD,
+        scope=Scope.DESIGN,
+    )
+    least = s.input(
+        "least_management_servers",
+        "Management servers, at least",
+        u.COUNT,
+        2,
+        "Login and head nodes.",
+        source=estimate(),
+        scope=Scope.DESIGN,
+    )
+    each = s.input(
+        "nodes_per_management_server",
+        "Nodes for each further one",
+        u.NODES,
+        40,
+        "NVIDIA lists five for 127 nodes.",
+        positive=True,
+        source=estimate(),
+        scope=Scope.DESIGN,
+    )
+    servers = s.line(
+        "management_servers",
+        "Management servers",
+        u.COUNT,
+        least + floor(nodes / each),
+        "Login, scheduling and monitoring.",
+    )
+    devices = s.line(
+        "storage_devices", "Storage devices", u.COUNT, total(tier.devices for tier in storage.tiers), "Of all tiers."
+    )
+
+    def front_ports(switch: SwitchLines) -> Expr:
+        return ceil((nodes + servers) * front_rate / switch.link_rate)
+
+    switch = pick_switch(s, picker, "storage_", "Storage network", "sn5600")
+    node_side = when(placement.is_("compute"), 0, ceil(nodes * known_or(links.storage, 0) / switch.link_rate))
+    storage_side = ceil(known_or(largest(storage.read, storage.write), 0) / switch.link_rate) + devices
+    shared = placement.is_("front-end")
+    storage_net = _tree(
+        s, "storage", "Storage network", switch, node_side + storage_side + when(shared, front_ports(switch), 0), ratio
+    )
+    switch = pick_switch(s, picker, "front_end_", "Front-end network", "sn4600c")
+    front_end = _tree(s, "front_end", "Front-end network", switch, when(shared, 0, front_ports(switch)), edge_ratio)
+    switch = pick_switch(s, picker, "out_of_band_", "Out-of-band network", "sn2201")
+    ports = s.input(
+        "management_ports",
+        "Management ports of a device",
+        u.COUNT,
+        2,
+        "Its own controller, and its share of the power strips.",
+        maximum=16,
+        source=estimate(),
+        scope=Scope.DESIGN,
+    )
+    managed = ports * (nodes + servers + devices) + fabric.network.switches + storage_net.switches + front_end.switches
+    out_of_band = _tree(s, "out_of_band", "Out-of-band network", switch, managed, edge_ratio)
+
+    rates = {"Scale-up": links.scale_up, "Compute": links.network}
+    for name, title, rate in (
+        ("storage", "Storage", links.storage),
+        ("front_end", "Front-end", front_rate),
+        ("out_of_band", "Out-of-band", switch.link_rate),
+    ):
+        rates[title] = s.line(
+            f"{name}_per_gpu",
+            f"{title} rate for each GPU",
+            u.GB_PER_S,
+            rate / hardware.gpus_per_node,
+            "One way and in bytes, like the scale-up and compute rates.",
+        )
+    return Networks(fabric, storage_net, front_end, out_of_band, ratio, servers, rates)

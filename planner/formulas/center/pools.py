@@ -1,0 +1,82 @@
+"""A general pool of GPU work, given as hours and a read rate."""
+
+from dataclasses import dataclass
+
+from planner.sheet import (
+    Line,
+    Preset,
+    Section,
+    published,
+    smallest,
+)
+from planner.sheet import units as u
+
+GPU_HOURS_A_YEAR = u.Unit("GPU-h/year", u.HOUR.scale / u.YEAR.scale)
+"""Its base unit is the number of GPUs that are busy on average."""
+
+_MLPERF = "MLPerf Storage: batch × sample size ÷ compute time"
+_READ_RATES = {
+    "unet3d-h100": ("3D U-Net on H100", 3.177),
+    "unet3d-b200": ("3D U-Net on B200", 6.335),
+    "unet3d-a100": ("3D U-Net on A100", 1.614),
+    "cosmoflow-h100": ("CosmoFlow on H100", 0.808),
+    "resnet50-h100": ("ResNet-50 on H100", 0.205),
+    "retinanet-b200": ("RetinaNet on B200", 0.163),
+}
+
+
+@dataclass(frozen=True)
+class Pool:
+    s: Section
+    busy_gpus: Line
+    peak_gpus: Line
+    read: Line
+
+
+def gpu_pool(s: Section, design_gpus: Line, relative_speed: Line) -> Pool:
+    hours = s.input("gpu_time", "GPU-hours a year", GPU_HOURS_A_YEAR, 100_000, "On the GPUs that run this work today.")
+    peak = s.input("peak_gpus", "Most GPUs at once", u.GPUS, 16, "At the pool's busiest.", maximum=1e7)
+    largest_job = s.input("largest_job", "Largest job", u.GPUS, 8, "The most GPUs that one job takes.", maximum=1e7)
+    rate = s.input(
+        "read_rate",
+        "Read rate of each GPU",
+        u.GB_PER_S,
+        0.205,
+        "What keeps one GPU busy.",
+        source=published(f"{_MLPERF}, for ResNet-50 on H100", "2024"),
+    )
+    presets = {
+        name: Preset(title, {rate.key: f"{gb_s} GB/s"}, published(f"{_MLPERF}, for {title}"))
+        for name, (title, gb_s) in _READ_RATES.items()
+    }
+    s.presets("reads_like", "Reads like", presets, "Fills in the read rate of an MLPerf Storage workload.")
+    speed = s.input(
+        "present_speed",
+        "Speed of today's GPUs, relative to H100",
+        u.RATIO,
+        1,
+        "Faster GPUs do the same work in fewer hours.",
+        positive=True,
+    )
+    busy = s.line(
+        "design_gpu_time",
+        "GPU-hours on this design",
+        GPU_HOURS_A_YEAR,
+        hours * speed / relative_speed,
+        "The same work, at this design's speed.",
+    )
+    reading = s.line(
+        "reading_gpus", "GPUs reading at once", u.GPUS, smallest(peak, design_gpus), "No more than the design has."
+    )
+    s.check(
+        "within_design",
+        "The design has the largest job's GPUs",
+        largest_job <= design_gpus,
+        "The pool's largest job needs {0} and the design has {1}. Add nodes.",
+        largest_job,
+        design_gpus,
+        fix=largest_job,
+    )
+    return Pool(
+        s, busy, reading, s.line("read", "Read rate of the pool", u.GB_PER_S, reading * rate, "At its busiest.")
+    )

@@ -1,0 +1,249 @@
+"""How often to save: the policies side by side, and the goodput and length of a run under the one in force."""
+
+from dataclasses import dataclass
+
+from planner.catalog.storage import DRIVE_WRITES
+from planner.formulas.checkpoints.contents import Contents
+from planner.formulas.checkpoints.goodput import EXACT, best_interval
+from planner.formulas.checkpoints.strategies import Strategy
+from planner.formulas.hardware import Hardware
+from planner.formulas.training.job import Job
+from planner.sheet import (
+    Choice,
+    Expr,
+    Line,
+    Section,
+    Severity,
+    Source,
+    Topic,
+    expm1,
+    largest,
+    published,
+    reported,
+    smallest,
+    sqrt,
+    when,
+)
+from planner.sheet import units as u
+
+POLICIES = {
+    "optimum": "Optimum",
+    "young": "Young's",
+    "mlcommons": "MLCommons 5% rule",
+    "quarter": "MTBF ÷ 4",
+    "half": "MTBF ÷ 2",
+    "own": "Your own",
+}
+_RULE = published("MLCommons' rule of thumb for the MLPerf Storage checkpoint workload", "2025")
+
+
+@dataclass(frozen=True)
+class Policy:
+    interval: Line
+    goodput: Line
+    run_time: Line
+
+
+@dataclass(frozen=True)
+class Cadence:
+    choice: Choice
+    policies: dict[str, Policy]
+    interval: Line
+    goodput: Line
+    run_time: Line
+    losses: tuple[Line, ...]
+
+
+def checkpoint_cadence(
+    job: Job, compute_time: Line, contents: Contents, strategy: Strategy, hardware: Hardware
+) -> Cadence:
+    s, mtbf, saves = job.s.under("Interval and goodput", Topic.CHECKPOINTS), strategy.mtbf, strategy.saves
+    choice = s.choice(
+        "checkpoint_policy",
+        "Policy",
+        tuple(POLICIES),
+        "optimum",
+        "The exact optimum, Young's square root, the MLCommons 5% rule, a quarter or a half of the MTBF, "
+        "or your own interval.",
+    )
+    optimum = best_interval(s, "optimal_interval", "Best interval", saves, strategy.planning_mtbf)
+    rule = s.under("MLCommons 5% rule")
+    loss = rule.input(
+        "mlcommons_share",
+        "Loss allowed",
+        u.FRACTION,
+        0.05,
+        "To failures, and again to stalls.",
+        positive=True,
+        maximum=0.5,
+        source=_RULE,
+    )
+    period = rule.line(
+        "mlcommons_period",
+        "Period by the rule",
+        u.MINUTE,
+        mtbf * loss,
+        "At 5%, twenty saves between failures.",
+        source=_RULE,
+    )
+    allowed = rule.line(
+        "mlcommons_stall",
+        "Stall that the rule allows",
+        u.SECOND,
+        period * loss,
+        "The same share of that period.",
+        source=_RULE,
+    )
+    rule.line(
+        "mlcommons_rate",
+        "Write rate that the rule needs",
+        u.GB_PER_S,
+        contents.size / allowed,
+        "Size over the stall allowed.",
+        source=_RULE,
+    )
+
+    compared = s.under("Policies compared")
+
+    def interval_by(name: str, formula: Expr, help: str, source: Source | None = None) -> Line:
+        return compared.line(f"{name}_interval", f"{POLICIES[name]}: interval", u.MINUTE, formula, help, source=source)
+
+    intervals = {
+        "optimum": optimum,
+        "young": interval_by(
+            "young",
+            sqrt(2 * saves.stall * mtbf),
+            "The first-order optimum.",
+            reported("Young, Communications of the ACM", "1974"),
+        ),
+        "mlcommons": interval_by(
+            "mlcommons", period - allowed, "The rule's period, less the stall that it allows.", _RULE
+        ),
+        "quarter": interval_by("quarter", mtbf / 4, "A rule of thumb that suits only very long stalls."),
+        "half": interval_by("half", mtbf / 2, "A rule of thumb that suits only very long stalls."),
+        "own": s.input(
+            "own_interval",
+            "Your own interval",
+            u.MINUTE,
+            60,
+            "Compared with the others, and used when the policy is own.",
+            positive=True,
+        ),
+    }
+    policies = {}
+    for name, interval in intervals.items():
+        share = compared.line(
+            f"{name}_goodput",
+            f"{POLICIES[name]}: goodput",
+            u.FRACTION,
+            strategy.goodput(interval),
+            "The share of wall time that becomes kept work.",
+            source=EXACT,
+        )
+        policies[name] = Policy(
+            interval,
+            share,
+            compared.line(
+                f"{name}_run_time", f"{POLICIES[name]}: time to finish", u.DAY, compute_time / share, "For one run."
+            ),
+        )
+
+    interval = s.line(
+        "checkpoint_interval",
+        "Interval in use",
+        u.MINUTE,
+        largest(choice.select(intervals), saves.drain),
+        "Compute time between saves, stall excluded.",
+    )
+    goodput = s.line(
+        "goodput",
+        "Goodput",
+        u.FRACTION,
+        strategy.goodput(interval),
+        "The share of wall time that becomes kept work.",
+        source=EXACT,
+    )
+    run_time = s.line(
+        "run_time",
+        "Time to finish a run",
+        u.DAY,
+        compute_time / goodput,
+        "With saves, failures and restarts, and no queueing.",
+    )
+    s.check(
+        "one_in_flight",
+        "Each save drains before the next",
+        interval >= saves.drain,
+        "The interval of {0} is shorter than a save takes to drain, so saves wait for each other.",
+        interval,
+        severity=Severity.WARNING,
+        fix=interval,
+    )
+    _wear(s.under("Retention"), job, contents, strategy, interval, hardware)
+    return Cadence(
+        choice,
+        policies,
+        interval,
+        goodput,
+        run_time,
+        _losses(s.under("Where the time goes"), strategy, interval, goodput),
+    )
+
+
+def _losses(s: Section, strategy: Strategy, interval: Line, goodput: Line) -> tuple[Line, ...]:
+    mtbf, downtime, saves, shared = strategy.mtbf, strategy.failures.downtime, strategy.saves, strategy.second_level
+    stall = saves.stall + when(strategy.choice.is_("two-level"), shared.stall / shared.every, 0)
+    lost = s.line("time_lost", "Time lost", u.FRACTION, 1 - goodput, "Everything but kept work.")
+    saving = s.line(
+        "saving_share",
+        "Saving",
+        u.FRACTION,
+        goodput * stall / largest(interval, saves.drain),
+        "Stalls of the saves that were kept.",
+    )
+    restarting = s.line(
+        "restart_share",
+        "Restarting and down",
+        u.FRACTION,
+        smallest((downtime - mtbf * expm1(-(saves.restart / mtbf))) / (mtbf + downtime), lost - saving),
+        "After failures.",
+    )
+    return (
+        saving,
+        s.line(
+            "redone_share",
+            "Redoing work",
+            u.FRACTION,
+            largest(lost - saving - restarting, 0),
+            "Done since the last durable save, and lost.",
+        ),
+        restarting,
+    )
+
+
+def _wear(s: Section, job: Job, contents: Contents, strategy: Strategy, interval: Line, hardware: Hardware) -> None:
+    local, flash = strategy.choice.is_("two-level"), hardware.flash
+    written = s.line(
+        "checkpoint_writes",
+        "Written while the job runs",
+        u.TB_PER_DAY,
+        contents.size / (interval + strategy.saves.stall),
+        "To local flash in a two-level strategy, and otherwise to shared storage.",
+    )
+    wear = s.line(
+        "local_wear",
+        "Wear on local flash",
+        DRIVE_WRITES,
+        when(local, written / (flash.capacity * job.layout.nodes), 0),
+        "Whole-drive writes a day.",
+    )
+    s.check(
+        "wear_allowed",
+        "Local flash stands the writes",
+        when(local, wear - flash.endurance, 0) <= 0,
+        "Saves write {0} to drives rated for {1}. Save less often, or use tougher drives.",
+        wear,
+        flash.endurance,
+        severity=Severity.WARNING,
+        fix=flash.extra_drives,
+    )

@@ -1,0 +1,61 @@
+"""What a checkpoint holds, and how many are kept."""
+
+from dataclasses import dataclass
+
+from planner.formulas.training.job import Job
+from planner.formulas.training.state import State
+from planner.sheet import (
+    Line,
+    Topic,
+    published,
+)
+from planner.sheet import units as u
+
+_MLPERF = published("MLPerf Storage v2.0 run logs: 14 bytes a parameter with Adam in mixed precision", "2025")
+
+
+@dataclass(frozen=True)
+class Contents:
+    size: Line
+    kept: Line
+
+
+def checkpoint_contents(job: Job, state: State) -> Contents:
+    s = job.s.under("Contents", Topic.CHECKPOINTS)
+    resumable = state.weight_bytes + state.optimizer_bytes
+    sizes = {"weights": state.weight_bytes, "full": resumable, "gradients": resumable + state.gradient_bytes}
+    contents = s.choice(
+        "checkpoint_contents",
+        "Contents",
+        tuple(sizes),
+        "full",
+        "Weights alone; with the optimizer, which resuming needs; or with gradients too, "
+        "as when saving within an accumulation.",
+    )
+    each = s.line(
+        "checkpoint_bytes",
+        "Saved for each trained parameter",
+        u.BYTE,
+        contents.select(sizes),
+        "In the framework's own formats.",
+        source=_MLPERF,
+    )
+    size = s.line(
+        "checkpoint_size", "Checkpoint size", u.GB, state.trained * each, "Under LoRA only the adapters are saved."
+    )
+    s.line("checkpoint_per_rank", "Written by each GPU", u.GB, size / job.layout.gpus, "When the save is sharded.")
+    s = s.under("Retention")
+    per_run = s.input(
+        "checkpoints_kept", "Checkpoints kept for a run", u.COUNT, 5, "Older ones are deleted.", maximum=1e6
+    )
+    runs = s.input("runs_kept", "Runs whose checkpoints are kept", u.COUNT, 10, "At any one time.", maximum=1e6)
+    return Contents(
+        size,
+        s.line(
+            "kept_checkpoints",
+            "Capacity for checkpoints",
+            u.TB,
+            size * per_run * runs,
+            "Center sizing provides for this.",
+        ),
+    )

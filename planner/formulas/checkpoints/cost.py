@@ -1,0 +1,121 @@
+"""Saves and failures in money, and what faster storage would be worth."""
+
+from dataclasses import dataclass, replace
+
+from planner.formulas.checkpoints.cadence import POLICIES, Cadence
+from planner.formulas.checkpoints.goodput import Saves, best_interval
+from planner.formulas.checkpoints.strategies import Strategy
+from planner.formulas.training.job import Job
+from planner.sheet import (
+    Expr,
+    Line,
+    Topic,
+    largest,
+    smallest,
+    total,
+    when,
+)
+from planner.sheet import units as u
+
+
+@dataclass(frozen=True)
+class CheckpointCosts:
+    save: Line
+    failure: Line
+    by_policy: dict[str, Line]
+    factor: Line
+    worth: Line
+
+
+def checkpoint_costs(
+    job: Job, strategy: Strategy, cadence: Cadence, gpu_hour_cost: Line, years: Line
+) -> CheckpointCosts:
+    s, saves = job.s.under("In money", Topic.CHECKPOINTS), strategy.saves
+    price = s.line(
+        "gpu_hour_price",
+        "Value of a GPU-hour",
+        u.MONEY_PER_GPU_HOUR,
+        gpu_hour_cost,
+        "The budget's cost, capital included. Override it with your own rate.",
+    )
+    burn = s.line(
+        "hourly_cost",
+        "Cost of the job's GPUs",
+        u.MONEY.per(u.HOUR),
+        job.layout.gpus * price,
+        "Whether they compute or wait.",
+    )
+    save = s.line("checkpoint_cost", "Cost of one save", u.MONEY, burn * saves.stall, "The GPUs that it idles.")
+    failure = s.line(
+        "failure_cost",
+        "Cost of one failure",
+        u.MONEY,
+        burn * (strategy.mtbf + strategy.failures.downtime) * total(cadence.losses[1:]),
+        "Work redone, restarting and downtime, on average.",
+    )
+    run = s.line("run_cost", "Cost of a run", u.MONEY, burn * cadence.run_time, "From start to finish.")
+    s.line("lost_cost", "Of which lost", u.MONEY, run * (1 - cadence.goodput), "To saves and failures.")
+    s.under("Cost of work", Topic.BUDGET).line(
+        "token_cost", "Cost of a million training tokens", u.MONEY, run / job.tokens * 1e6, "Failures included."
+    )
+    by_policy: dict[str, Line] = {
+        name: s.under("Policies compared").line(
+            f"{name}_run_cost",
+            f"{POLICIES[name]}: cost of a run",
+            u.MONEY,
+            burn * policy.run_time,
+            "From start to finish.",
+        )
+        for name, policy in cadence.policies.items()
+    }
+
+    s = s.under("Faster storage")
+    factor = s.input(
+        "storage_speed_up",
+        "Storage faster by",
+        u.RATIO,
+        2,
+        "How many times faster the whole write path would be.",
+        minimum=1,
+        maximum=1e6,
+    )
+    on_storage = strategy.choice.is_("gathered", "sharded")
+
+    def quicker(restart: Expr) -> Expr:
+        return restart - largest(restart - strategy.relaunch, 0) * (1 - 1 / factor)
+
+    stall = s.line(
+        "faster_stall",
+        "Stall then",
+        u.SECOND,
+        when(on_storage, saves.stall / factor, saves.stall),
+        "A stall to host memory or local flash does not change.",
+    )
+    restart = s.line(
+        "faster_restart",
+        "Restart then",
+        u.MINUTE,
+        when(strategy.choice.is_("two-level"), saves.restart, quicker(saves.restart)),
+        "Only reading back gets faster.",
+    )
+    faster, shared = Saves(stall, saves.drain / factor, restart), strategy.second_level
+    interval = best_interval(s, "faster_interval", "Best interval then", faster, strategy.planning_mtbf)
+    goodput = s.line(
+        "faster_goodput",
+        "Goodput then",
+        u.FRACTION,
+        strategy.goodput(
+            interval, faster, replace(shared, stall=shared.stall / factor, restart=quicker(shared.restart))
+        ),
+        "At that interval.",
+    )
+    best = cadence.policies["optimum"]
+    running = smallest(best.run_time * job.runs_per_year, 1) * years
+    worth = s.line(
+        "faster_storage_worth",
+        "Worth of faster storage",
+        u.MONEY,
+        largest(burn * running * (1 - best.goodput / goodput), 0),
+        "GPU time saved on this job's runs over the plan's years. Paying more than this does not pay back.",
+    )
+    return CheckpointCosts(save, failure, by_policy, factor, worth)

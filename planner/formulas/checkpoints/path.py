@@ -1,0 +1,118 @@
+"""The write path from GPU memory to durable storage. The slowest stage sets the rate."""
+
+from dataclasses import dataclass
+
+from planner.formulas.center.storage import SharedStorage
+from planner.formulas.checkpoints.contents import Contents
+from planner.formulas.hardware import Hardware
+from planner.formulas.training.job import Job
+from planner.sheet import (
+    Expr,
+    Line,
+    Outcome,
+    Severity,
+    Topic,
+    is_known,
+    known_or,
+    largest,
+    smallest,
+)
+from planner.sheet import units as u
+
+
+@dataclass(frozen=True)
+class WritePath:
+    stages: dict[str, Line]
+    slowest: Outcome
+    to_host: Line
+    sharded: Line
+    gathered: Line
+    local: Line
+    read: Line
+    local_read: Line
+
+
+def write_path(
+    job: Job, contents: Contents, hardware: Hardware, storage: SharedStorage, oversubscription: Line
+) -> WritePath:
+    s, gpus, nodes, flash = (
+        job.s.under("Write path", Topic.CHECKPOINTS),
+        job.layout.gpus,
+        job.layout.nodes,
+        hardware.flash,
+    )
+
+    def rate(name: str, label: str, formula: Expr, help: str) -> Line:
+        return s.line(f"{name}_rate", label, u.GB_PER_S, formula, help)
+
+    # Unified memory has no link to cross, and an unknown link is skipped in favour of the host's own bandwidth.
+    one_gpu = known_or(
+        hardware.host.rate, known_or(hardware.host.bandwidth / hardware.gpus_per_node, hardware.gpu.bandwidth)
+    )
+    link = known_or(hardware.links.storage, storage.client_rate * oversubscription)
+    one_node = smallest(link, storage.client_rate)
+    stages = {
+        "GPU to host": rate("to_host", "GPU to host", gpus * one_gpu, "All the job's GPUs copying at once."),
+        "node links": rate(
+            "node_link",
+            "Node links",
+            nodes * one_node,
+            "Each node's storage link, or what its file system client can drive.",
+        ),
+        "fabric": rate(
+            "fabric", "Storage fabric", hardware.nodes * link / oversubscription, "The uplinks that all nodes share."
+        ),
+        "storage": rate("storage", "Storage system", storage.durable_write, "Durable writes, not the line rate."),
+    }
+    sharded = rate("sharded", "Rate of a sharded save", smallest(*stages.values()), "The slowest stage.")
+    *others, last = stages
+    slowest = s.outcome(
+        "slowest_stage",
+        "Slowest stage",
+        {name: stages[name] <= sharded for name in others},
+        last,
+        "The one worth speeding up.",
+    )
+    gathered = rate(
+        "gathered",
+        "Rate through one rank",
+        smallest(one_gpu, one_node, sharded),
+        "Everything passes one GPU and one node.",
+    )
+    local = rate(
+        "local",
+        "Rate to local flash",
+        smallest(stages["GPU to host"], nodes * flash.write),
+        "Each node writes to its own drives.",
+    )
+    read = rate(
+        "restore",
+        "Rate of reading back",
+        smallest(stages["GPU to host"], stages["node links"], stages["fabric"], storage.sustained_read),
+        "The same path, the other way.",
+    )
+    local_read = rate(
+        "local_restore",
+        "Rate of reading from local flash",
+        smallest(stages["GPU to host"], nodes * flash.read),
+        "Each node reads its own drives.",
+    )
+    s.check(
+        "path_known",
+        "The write path's links are known",
+        is_known(hardware.host.rate * hardware.links.storage),
+        "This system's host link or storage link is unknown, so it is left out of the write path.",
+        severity=Severity.NOTE,
+    )
+    measured = storage.measured_size
+    s.check(
+        "like_with_like",
+        "Any measured result is for a checkpoint of like size",
+        known_or(largest(contents.size / measured, measured / contents.size), 1) <= 2,
+        "The MLPerf result is for a checkpoint of {0}, and this one is {1}. Rates differ with size: "
+        "pick a nearer model.",
+        measured,
+        contents.size,
+        severity=Severity.WARNING,
+    )
+    return WritePath(stages, slowest, stages["GPU to host"], sharded, gathered, local, read, local_read)

@@ -1,0 +1,236 @@
+"""The KV cache of one conversation: for the whole model, and as one GPU holds it."""
+
+from dataclasses import dataclass
+
+from planner.catalog.models.layers import Cache
+from planner.formulas.model import shape_fact
+from planner.formulas.serving.service import Service
+from planner.formulas.serving.weights import FORMAT_SIZES, Weights
+from planner.sheet import (
+    Choice,
+    Expr,
+    Line,
+    Section,
+    Topic,
+    ceil,
+    constant,
+    floor,
+    known_or,
+    largest,
+    published,
+    smallest,
+    total,
+    when,
+)
+from planner.sheet import units as u
+
+_PAGED = published("Kwon et al., PagedAttention, arXiv 2309.06180", "2023")
+
+
+@dataclass(frozen=True)
+class CacheSize:
+    format: Choice
+    per_token: Line
+    per_sequence: Line
+    state: Line
+    conversation: Line
+    total: Line
+    block: Line
+    read_share: Line
+    on_gpu: Line
+
+
+@dataclass(frozen=True)
+class _Group:
+    """Layers whose caches behave alike."""
+
+    entry: Line
+    heads: Line
+    window: Line | None
+    tokens_per_entry: int
+
+    def size(self, tokens: Expr, *, capped: bool = True) -> Expr:
+        if capped and self.window is not None:
+            tokens = smallest(tokens, self.window)
+        return self.entry * (tokens if self.tokens_per_entry == 1 else floor(tokens / self.tokens_per_entry))
+
+
+def cache_size(service: Service, weights: Weights) -> CacheSize:
+    s, shape, traffic = service.s.under("Size of the cache", Topic.KV_CACHE), service.model.shape, service.traffic
+    kv_format = s.choice("kv_format", "Cache format", tuple(FORMAT_SIZES), "bf16", "FP8 halves the cache.")
+    value = s.line("kv_value_bytes", "A cached value", u.BYTE, kv_format.select(FORMAT_SIZES), "In the cache's format.")
+    groups = [_group(s, service, cache, value, kv_format) for cache in shape.caches()]
+    context = traffic.context
+    whole = total([group.size(context) for group in groups] or [constant(0, u.BYTE) * context])
+    per_token = s.line(
+        "kv_per_token",
+        "Cache for a token",
+        u.KB,
+        whole / context,
+        "The mean over the context: window layers keep only their window.",
+        source=_PAGED,
+    )
+    per_sequence = s.line(
+        "kv_per_sequence",
+        "Cache for a conversation",
+        u.GB,
+        per_token * context,
+        "For the whole model, before any copying across GPUs.",
+    )
+    state = shape_fact(
+        s,
+        shape,
+        "state_per_sequence",
+        "Recurrent state of a conversation",
+        u.MB,
+        shape.state_bytes,
+        "Mamba and linear layers keep this much, whatever the length.",
+    )
+    conversation = s.line(
+        "conversation_size",
+        "A conversation, with its state",
+        u.GB,
+        per_sequence + state,
+        "What is stored to resume it.",
+    )
+    whole_service = s.line(
+        "kv_total",
+        "Cache for all open conversations",
+        u.GB,
+        per_sequence * traffic.sequences,
+        "If every one were kept.",
+    )
+
+    engine = s.under("Cache in the engine")
+    block_tokens = engine.fact(
+        "block_tokens",
+        "Tokens in a block",
+        u.CONTEXT_TOKENS,
+        service.engine.fact("block_tokens"),
+        "The engine allocates and offloads whole blocks.",
+        required=True,
+    )
+    allocation = engine.choice(
+        "allocation",
+        "Allocation",
+        ("paged", "reserved"),
+        "paged",
+        "Paged takes blocks as needed. Reserved sets aside the model's longest context for every conversation.",
+    )
+    full_pages = engine.switch(
+        "full_window_pages",
+        "Full pages for window layers",
+        False,
+        "Some engines and offload connectors keep every token of window layers.",
+    )
+    by_token = engine.switch(
+        "split_by_token",
+        "Split the cache by token",
+        False,
+        "Decode context parallelism, which avoids copies where KV heads run out.",
+    )
+    claimed = when(allocation.is_("paged"), context, largest(known_or(traffic.longest_context, context), context))
+    allocated = engine.line(
+        "allocated_tokens",
+        "Tokens allocated",
+        u.TOKENS,
+        ceil(claimed / block_tokens) * block_tokens,
+        "For one conversation, in whole blocks.",
+        source=_PAGED,
+    )
+
+    def allocation_of(group: _Group) -> Expr:
+        capped = group.size(allocated)
+        return capped if group.window is None else when(full_pages.yes, group.size(allocated, capped=False), capped)
+
+    def share_on_gpu(sizes: list[Expr]) -> Expr:
+        splits = [when(by_token.yes, 1 / service.tp, ceil(group.heads / service.tp) / group.heads) for group in groups]
+        return total(size * split for size, split in zip(sizes, splits, strict=True)) / whole if groups else constant(1)
+
+    read_share = engine.line(
+        "kv_gpu_share",
+        "Share of a layer's cache on a GPU",
+        u.FRACTION,
+        share_on_gpu([group.size(context) for group in groups]),
+        "More than 1 ÷ TP where KV heads run out or attention is latent: the cache is then copied.",
+    )
+    held_share = engine.line(
+        "kv_allocated_share",
+        "The same, as allocated",
+        u.FRACTION,
+        share_on_gpu([allocation_of(group) for group in groups]),
+        "With part-filled blocks, reservations and full pages.",
+    )
+    on_gpu = engine.line(
+        "kv_on_gpu",
+        "A conversation on one GPU",
+        u.GB,
+        (per_sequence * held_share + state / service.tp) * weights.stage_share,
+        "On the fullest stage.",
+    )
+    block = engine.line(
+        "kv_block",
+        "A block on one GPU",
+        u.KB,
+        block_tokens * per_token * read_share * weights.stage_share,
+        "The piece that moves between tiers.",
+    )
+    return CacheSize(kv_format, per_token, per_sequence, state, conversation, whole_service, block, read_share, on_gpu)
+
+
+def _group(s: Section, service: Service, cache: Cache, value: Line, kv_format: Choice) -> _Group:
+    shape = service.model.shape
+    marks = [cache.name, cache.window, cache.tokens_per_entry > 1 and cache.tokens_per_entry]
+    label = " ".join(str(mark) for mark in marks if mark).capitalize()
+    name = f"cache_{label.lower().replace(' ', '_')}"
+    if s.key(f"{name}_values") in s.sheet:
+        name, label = f"{name}_{cache.heads}", f"{label}, {cache.heads} heads"
+    values = shape_fact(
+        s,
+        shape,
+        f"{name}_values",
+        f"{label} cache: values for a token",
+        u.COUNT,
+        cache.elements,
+        "Keys and values, summed over these layers.",
+    )
+    heads = shape_fact(
+        s,
+        shape,
+        f"{name}_heads",
+        f"{label} cache: KV heads",
+        u.COUNT,
+        cache.heads,
+        "Tensor parallelism splits the cache no further than this.",
+    )
+    window = None
+    if cache.window:
+        window = shape_fact(
+            s,
+            shape,
+            f"{name}_tokens",
+            f"{label} cache: tokens kept",
+            u.CONTEXT_TOKENS,
+            cache.window,
+            "The window, or the chunk.",
+        )
+    size: Expr = value
+    if cache.name == "latent" and shape.fp8_latent_bytes != 1:
+        sparse = shape_fact(
+            s,
+            shape,
+            "sparse_fp8_bytes",
+            "A latent value in FP8",
+            u.BYTE,
+            shape.fp8_latent_bytes,
+            "Sparse kernels add scales, and keep the rotary part in 16 bits.",
+        )
+        size = when(kv_format.is_("fp8"), sparse, value)
+    entry = s.line(
+        f"{name}_entry",
+        f"{label} cache: one entry",
+        u.KB,
+        values * size,
+        "One token, or one compressed group of tokens.",
+    )
+    return _Group(entry, heads, window, cache.tokens_per_entry)

@@ -1,0 +1,51 @@
+"""The answers, worksheets and explanations as text for a terminal."""
+
+from collections import defaultdict
+
+from planner.report.pages import PAGES
+from planner.sheet import Check, Line, Setting, Topic
+from planner.sheet.explanation import explain
+from planner.sheet.lines import Worded
+from planner.sizing.sized import Sized
+
+
+def answers_text(sized: Sized) -> str:
+    rows = [f"{sized.plan.name}: {sized.title}", ""]
+    for page in PAGES:
+        for workload, view in page.subjects(sized):
+            rows.append(f"{page.topic}: {view.answer(sized, workload.id if workload else '').sentence}")
+    if sized.problems:
+        rows += ["", *(f"{f.severity}: {f.check.key}: {f.message}" for f in sized.problems)]
+    return "\n".join(rows)
+
+
+def worksheets_text(sized: Sized) -> str:
+    rows = [answers_text(sized)]
+    for topic in Topic:
+        groups: dict[str, list[Line]] = defaultdict(list)
+        for line in sized.sheet:
+            if line.topic is topic and not isinstance(line, Check):
+                groups[": ".join(filter(None, (sized.owner(line), line.group)))].append(line)
+        rows += ["", topic.upper()] if groups else []
+        for heading, lines in groups.items():
+            rows += ["", f"  {heading}", *(_row(sized, line) for line in lines)]
+    return "\n".join(rows)
+
+
+def _row(sized: Sized, line: Line) -> str:
+    unit = "" if isinstance(line, Worded | Setting) else line.unit.label(sized.sheet.currency)
+    sure = "overridden" if sized.is_overridden(line) else sized.source(line).confidence
+    return f"    {line.label:<54} {sized.number(line):>18} {unit:<14} {line.key:<38} {sure}"
+
+
+def explanation_text(sized: Sized, key: str) -> str:
+    why = explain(sized, key)
+    rows = [f"{why.line.label} ({key}) = {why.value}", why.line.help]
+    if why.in_words:
+        rows += ["", f"  = {why.in_words}", f"  = {why.in_numbers}", *(f"    where {c}" for c in why.conditions)]
+    rows += ["", *filter(None, [why.remark]), f"Source: {why.source}"]
+    if why.feeds:
+        rows += ["", "It reads:", *(f"  {f.key} = {sized.text(f, 4)}  [{sized.source(f)}]" for f in why.feeds)]
+    if why.estimates:
+        rows += ["", f"It rests on these estimates: {', '.join(line.key for line in why.estimates)}"]
+    return "\n".join(rows)
