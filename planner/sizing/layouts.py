@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from planner.formulas.hardware import Hardware
 from planner.formulas.model import FITS, TIGHT
@@ -45,7 +46,7 @@ class Layouts:
         return len(self) > 0 and self[self.verdict][0] in map(self.verdict.options.index, verdicts)
 
 
-def _ranked(inputs: dict[str, Array], results: dict[str, Array], verdict: Outcome, *criteria: Array) -> Layouts:
+def _ranked(inputs: dict[str, Array], results: dict[str, Array], verdict: Outcome, *criteria: ArrayLike) -> Layouts:
     order = np.lexsort([np.nan_to_num(criterion, nan=np.inf) for criterion in reversed(criteria)])
     return Layouts({key: a[order] for key, a in inputs.items()}, {key: a[order] for key, a in results.items()}, verdict)
 

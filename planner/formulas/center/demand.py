@@ -71,7 +71,7 @@ def demand(
         total(known_or(gpus, 0) for gpus in busy),
         "In the first year.",
     )
-    offered = s.line(
+    s.line(
         "gpu_time_offered",
         "GPU-hours left for them",
         GPU_HOURS_A_YEAR,
