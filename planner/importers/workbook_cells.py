@@ -48,7 +48,7 @@ def read_changed_cells(path: Path) -> tuple[str, list[ChangedCell]]:
         raise InputError(f"{path}: was exported by a newer version of {PRODUCT}. Update this one.")
     results: Sheets = {}
     changed = []
-    for design_id, key, role, exported, pointer, label, unit in rows[:-1]:
+    for design_id, key, role, exported, pointer, label, unit, row_start in rows[:-1]:
         if role not in tuple(Role) or not str(pointer).startswith("="):
             raise InputError(f"{path}: its hidden sheet “{record.SHEET}” is damaged, or has lost its formulas.")
         about = (str(design_id), str(key), Role(role), str(label), str(unit or ""), exported)
@@ -68,7 +68,7 @@ def read_changed_cells(path: Path) -> tuple[str, list[ChangedCell]]:
                 content = _contents(results[title].get(number, ()), column)[column - 1]
             if _same(content, exported) and not (is_formula and content is None):
                 continue
-        is_astray = role != Role.REPEAT and not _is_about(row, str(key), str(label))
+        is_astray = role != Role.REPEAT and not _is_about(row, str(key), str(row_start))
         changed.append(ChangedCell(*about, f"{title}!{place[2]}{number}", content, is_formula, is_astray))
     return str(heading[2] or ""), changed
 
@@ -93,11 +93,11 @@ def _column_number(letters: str) -> int:
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _is_about(row: tuple[Any, ...], key: str, label: str) -> bool:
-    """By the name at the end of the row, or by the label where that has been removed. Labels can repeat."""
+def _is_about(row: tuple[Any, ...], key: str, row_start: str) -> bool:
+    """By the name at the end of the row, or by its label where it has no name. Labels can repeat."""
     texts = [cell.value for cell in row if isinstance(cell.value, str)]
     names = [text for text in texts if re.fullmatch(r"[a-z_]+(\.[a-z_]\w*){1,2}", text)]
-    return any(name == key or name.endswith(f".{key}") for name in names) if names else label in texts
+    return any(name == key or name.endswith(f".{key}") for name in names) if names else row_start in texts
 
 
 def _same(content: Any, exported: Any) -> bool:

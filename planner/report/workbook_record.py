@@ -6,8 +6,11 @@ SHEET = "As exported"
 MARK = "AI Center Planner workbook"
 FORMAT = 1
 """The first row holds the mark, the format and the plan's name."""
-COLUMNS = ("Design", "Key", "Role", "As exported", "Cell", "Label", "Unit")
-"""The second row. `Cell` is the formula ROW(cell), which the spreadsheet keeps right as rows and columns move."""
+COLUMNS = ("Design", "Key", "Role", "As exported", "Cell", "Label", "Unit", "Row")
+"""The second row. `Cell` is the formula ROW(cell), which the spreadsheet keeps right as rows and columns move.
+
+`Row` is the text that starts the cell's row. Sorting moves rows without moving `Cell`, and this shows it.
+"""
 
 
 class Role(StrEnum):

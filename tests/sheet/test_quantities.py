@@ -40,7 +40,7 @@ UNITS = [unit for unit in vars(u).values() if isinstance(unit, u.Unit)] + [u.MON
         ("0.85", u.FRACTION, 0.85),
         ("1e9", u.COUNT, 1e9),
         ("−3", u.RATIO, -3),
-        ("１２", u.COUNT, 12),
+        ("\uff11\uff12", u.COUNT, 12),
     ],
 )
 def test_reads_what_people_type(text, unit, expected):

@@ -2,7 +2,15 @@
 
 from datetime import date
 
-from planner.export.workbook import about_sheet, checks_sheet, inputs_sheet, summary_sheet, worksheets
+from planner.export.workbook import (
+    about_sheet,
+    bill_sheet,
+    cash_sheet,
+    checks_sheet,
+    inputs_sheet,
+    summary_sheet,
+    worksheets,
+)
 from planner.export.workbook.canvas import Book, clean
 from planner.export.workbook.charts import draw
 from planner.export.workbook.line_cells import LineCells
@@ -18,8 +26,8 @@ from planner.sheet import Topic
 from planner.sizing.sized import Sized
 from planner.version import PRODUCT
 
-_OWN_SHEETS = {"Bill of materials": "Bill of materials", "Cash flow": "Cash flow", "Tender requirements": "Tender"}
-"""Tables that get a sheet to themselves, by title."""
+_BILL, _CASH, _TENDER = "Bill of materials", "Cash flow", "Tender requirements"
+"""The titles of the tables that get a sheet to themselves."""
 _DESIGN_QUESTION = "The figures of the chosen hardware, from which the other sheets start."
 
 
@@ -37,18 +45,20 @@ def workbook_bytes(sized: Sized, progress: Progress) -> bytes:
     }
     own_tables = _take_own_tables([shown for on_page in exhibits.values() for shown in on_page])
 
-    summary = book.add("Summary", summary_sheet.WIDTHS)
-    inputs_sheet.write_inputs(book.add("Inputs", inputs_sheet.WIDTHS), cells, model)
-    spaces, topics = [], {line.topic for line in sized.sheet}
-    for done, topic in enumerate(Topic):
-        progress(0.25 + 0.25 * done / len(Topic))
-        if topic in topics:
-            canvas = book.add(topic.value, worksheets.WIDTHS)
-            spaces += write_worksheet(canvas, cells, model, topic, questions.get(topic, ""), exhibits.get(topic, []))
-    for table in own_tables:
-        canvas = book.add(_OWN_SHEETS[table.title], fitted_widths(table))
-        canvas.start(table.title, sized.plan.name)
-        write_table(canvas, cells, lambda _: model, table, fills_sheet=True)
+    summary, inputs = book.add("Summary", summary_sheet.WIDTHS), book.add("Inputs", inputs_sheet.WIDTHS)
+    topics = {line.topic for line in sized.sheet}
+    by_topic = {topic: book.add(topic.value, worksheets.WIDTHS) for topic in Topic if topic in topics}
+    inputs_sheet.write_inputs(inputs, cells, model)
+    bill_sheet.write_bill(book.add(_BILL, bill_sheet.WIDTHS), cells, model)
+    cash_sheet.write_cash_flow(book.add(_CASH, cash_sheet.widths(model)), cells, model)
+    spaces = []
+    for done, (topic, canvas) in enumerate(by_topic.items()):
+        progress(0.3 + 0.25 * done / len(by_topic))
+        spaces += write_worksheet(canvas, cells, model, topic, questions.get(topic, ""), exhibits.get(topic, []))
+    if tender := own_tables.get(_TENDER):
+        canvas = book.add("Tender", fitted_widths(tender))
+        canvas.start(tender.title, f"What a bid for {sized.plan.name} must show.")
+        write_table(canvas, cells, lambda _: model, tender, fills_sheet=True)
     statuses = checks_sheet.write_checks(book.add("Checks", checks_sheet.WIDTHS), cells, model)
     about_sheet.write_about(book.add("About", about_sheet.WIDTHS), sized, today)
     budget_charts = [chart for shown in exhibits.get(Topic.BUDGET, []) for chart in shown.charts]
@@ -68,8 +78,10 @@ def workbook_bytes(sized: Sized, progress: Progress) -> bytes:
     return content
 
 
-def _take_own_tables(exhibits: list[Exhibits]) -> list[Table]:
-    found = {table.title: table for shown in exhibits for table in shown.tables if table.title in _OWN_SHEETS}
+def _take_own_tables(exhibits: list[Exhibits]) -> dict[str, Table]:
+    found = {
+        table.title: table for shown in exhibits for table in shown.tables if table.title in (_BILL, _CASH, _TENDER)
+    }
     for shown in exhibits:
         shown.tables = [table for table in shown.tables if table.title not in found]
-    return [found[title] for title in _OWN_SHEETS if title in found]
+    return found

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
@@ -194,6 +194,12 @@ class Canvas:
         self.across(title, looks.TITLE)
         self.across(subtitle, looks.SUBTITLE)
         self.gap()
+
+    def headings(self, texts: Sequence[str], right: Container[int] = (), centred: Container[int] = ()) -> None:
+        for column, text in enumerate(texts, 1):
+            align = "right" if column in right else "center" if column in centred else "left"
+            self.put(column, text, looks.HEADER.aligned(align))
+        self.next_row()
 
     def freeze_header(self, *, first_column: bool = False) -> None:
         """Keeps the row just written in view, and prints it on every page."""

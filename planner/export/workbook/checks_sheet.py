@@ -41,9 +41,7 @@ class Statuses:
 def write_checks(canvas: Canvas, cells: LineCells, model: Model) -> Statuses:
     canvas.printed_columns -= 1
     canvas.start("Checks", "Each is tested again whenever an input changes. A failed check stops no calculation.")
-    for column, heading in enumerate(("Check", "Status", "Holds", "Cause and remedy", "Name in formulas"), 1):
-        canvas.put(column, heading, looks.HEADER.aligned("center" if column in (2, 3) else "left"))
-    canvas.next_row()
+    canvas.headings(("Check", "Status", "Holds", "Cause and remedy", "Name in formulas"), centred=(2, 3))
     canvas.freeze_header()
     first, words = canvas.at(2), []
     checks = [line for line in model.sized.sheet if isinstance(line, Check)]
@@ -73,7 +71,7 @@ def _write_check(canvas: Canvas, cells: LineCells, model: Model, check: Check) -
     status, message = by_result(OK, _fixed(failed), NOT_TESTED), _message(model, check)
     canvas.put(1, check.label)
     canvas.put(2, status, looks.TEXT.aligned("center"))
-    cells.computed(canvas, 3, 0, model, check, looks.NOTE.aligned("center"))
+    cells.computed(canvas, 3, model, check, looks.NOTE.aligned("center"))
     canvas.put(4, by_result("", message, _UNTESTED_MESSAGE), looks.NOTE)
     canvas.make_room(str(message.value), 4, looks.NOTE)
     canvas.put(5, name, looks.NOTE)

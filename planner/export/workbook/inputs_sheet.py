@@ -22,9 +22,7 @@ def write_inputs(canvas: Canvas, cells: LineCells, model: Model) -> None:
         "Change the blue figures, and the other sheets follow. Low and high go back to the application's risk study; "
         "no formula here reads them.",
     )
-    for column, heading in enumerate(_HEADINGS, 1):
-        canvas.put(column, heading, looks.HEADER.aligned("right" if heading in ("Value", "Low", "High") else "left"))
-    canvas.next_row()
+    canvas.headings(_HEADINGS, right=(2, 4, 5))
     canvas.freeze_header()
     groups = [("Main inputs", [sized.line(key) for key in _FIRST if key in sized.sheet])]
     rest = [line for line in sized.sheet if not isinstance(line, Formula) and line.key not in _FIRST]

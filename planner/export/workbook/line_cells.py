@@ -24,7 +24,7 @@ class LineCells:
 
     def __init__(self, book: Book, workings: Workings) -> None:
         self.book, self.workings = book, workings
-        self.record = book.add(record.SHEET, (12, 40, 10, 30, 10, 50, 12), hidden=True)
+        self.record = book.add(record.SHEET, (12, 40, 10, 30, 10, 50, 12, 50), hidden=True)
         for row in ((record.MARK, record.FORMAT, book.plan_name), record.COLUMNS):
             self.record.append_plain(row)
 
@@ -59,29 +59,39 @@ class LineCells:
             self._note(model, line, role, value, place)
             _hold_to_limits(canvas, place, line)
 
+    def override(self, canvas: Canvas, column: int, model: Model, line: Formula) -> None:
+        if not is_settable(line):
+            canvas.put(column, None)
+            return
+        value = model.value(line) if model.sized.is_overridden(line) else None
+        place = canvas.put(column, value, looks.OVERRIDE.showing(self.format(model, line, typed=True)))
+        model.overrides[line.key] = place
+        self._note(model, line, Role.OVERRIDE, value, place)
+        _hold_to_limits(canvas, place, line)
+
     def computed(
         self,
         canvas: Canvas,
         column: int,
-        override_column: int,
         model: Model,
         line: Formula,
         look: Look = looks.COMPUTED,
+        *,
+        with_unit: bool = False,
     ) -> None:
+        """The line's override must be written first, on the same sheet."""
         formula = self.workings.formula(model, line)
         if is_settable(line):
-            value = model.value(line) if model.sized.is_overridden(line) else None
-            override = canvas.put(override_column, value, looks.OVERRIDE.showing(self.format(model, line, typed=True)))
-            model.overrides[line.key] = override
-            self._note(model, line, Role.OVERRIDE, value, override)
-            _hold_to_limits(canvas, override, line)
-            formula = f"IF(ISNUMBER({override.local}),{override.local},{formula})"
-        elif override_column:
-            canvas.put(override_column, None)
-        place = canvas.put(column, Live(formula, model.value(line)), look.showing(self.format(model, line)))
+            override = model.overrides[line.key].local
+            formula = f"IF(ISNUMBER({override}),{override},{formula})"
+        shown = self.format(model, line, with_unit=with_unit)
+        place = canvas.put(column, Live(formula, model.value(line)), look.showing(shown))
         self.book.define(model.name(line), place)
         self._note(model, line, Role.FORMULA, f"={formula}", place)
-        _warn(canvas, place, "This cell holds a formula. To use a figure of your own, type it under Override.")
+        _warn(canvas, place, "This cell holds a formula. To use a figure of your own, type it in its Override cell.")
+
+    def has_placed(self, model: Model, line: Line) -> bool:
+        return model.name(line) in self.book.workbook.defined_names
 
     def repeated(
         self,
@@ -111,7 +121,8 @@ class LineCells:
     def _note(self, model: Model, line: Line, role: Role, value: Value, place: Place) -> None:
         pointer = Live(f"ROW({place.absolute})", place.row)
         unit = line.unit.label(model.currency)
-        self.record.append_plain((model.sized.design.id, line.key, role.value, value, pointer, line.label, unit))
+        row = self.book.canvases[place.sheet].values.get(f"A{place.row}") or line.label
+        self.record.append_plain((model.sized.design.id, line.key, role.value, value, pointer, line.label, unit, row))
 
     def _offer_options(self, canvas: Canvas, place: Place, line: Choice) -> None:
         listed = ",".join(line.options)

@@ -88,11 +88,16 @@ def write_worksheet(
         canvas.sheet.freeze_panes = "A3"
     else:
         canvas.freeze_header()
-    for heading, lines in grouped(model.sized, (line for line in model.sized.sheet if line.topic is topic)).items():
+    # The bill of materials and the cash flow hold their own lines, and need not be read twice.
+    listed = [line for line in model.sized.sheet if line.topic is topic and line.key not in model.overrides]
+    for heading, lines in grouped(model.sized, listed).items():
+        if not any(isinstance(line, Formula) for line in lines):
+            continue
         canvas.across(heading, looks.GROUP)
         for line in lines:
             if isinstance(line, Formula) and not isinstance(line, Check):
-                cells.computed(canvas, 2, 4, model, line)
+                cells.override(canvas, 4, model, line)
+                cells.computed(canvas, 2, model, line)
             else:
                 cells.repeated(canvas, 2, model, line, looks.REPEATED)
                 canvas.put(4, None)

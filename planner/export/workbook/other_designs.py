@@ -1,0 +1,58 @@
+"""A live sheet for each of the plan's other designs, holding what the comparison rests on."""
+
+import math
+from collections.abc import Iterable
+
+from planner.export.workbook import looks, worksheets
+from planner.export.workbook.canvas import Book
+from planner.export.workbook.inputs_sheet import source_text
+from planner.export.workbook.line_cells import LineCells
+from planner.export.workbook.model import Model
+from planner.export.workbook.outline import grouped
+from planner.sheet import Formula, Line, Scope, Setting, Topic
+from planner.sheet.evaluation import upstream
+from planner.sizing.sized import Sized
+
+
+def other_model(exported: Model, other: Sized) -> Model:
+    """The plan's inputs are read from Inputs, so that the designs stay on the same work when one is changed."""
+    main = exported.sized
+    own = {*main.design.values, *other.design.values}
+
+    def is_shared(line: Line) -> bool:
+        if isinstance(line, Formula | Setting) or line.scope is Scope.DESIGN or line.key in own:
+            return False
+        if type(twin := main.sheet.lines.get(line.key)) is not type(line):
+            return False
+        assert twin is not None
+        alike = main.plain(twin) == other.plain(line) or math.isclose(main[twin], other[line], rel_tol=1e-14)
+        return alike and twin.unit == line.unit
+
+    return Model(other, f"{other.design.id}.", {line.key for line in other.sheet if is_shared(line)})
+
+
+def write_other_design(book: Book, cells: LineCells, model: Model, compared: Iterable[Line]) -> None:
+    sized = model.sized
+    needed = upstream(compared) - set(model.shared)
+    lines = [line for line in sized.sheet if line.key in needed or _is_chosen(line)]
+    canvas = book.add(sized.title, worksheets.WIDTHS)
+    canvas.printed_columns -= 1
+    canvas.start(sized.title, "This design's own inputs and formulas, which feed Compare. The plan's are on Inputs.")
+    worksheets.write_line_headings(canvas, "Source of an input")
+    canvas.freeze_header()
+    for topic in Topic:
+        for heading, members in grouped(sized, (line for line in lines if line.topic is topic)).items():
+            canvas.across(f"{topic}  ·  {heading}", looks.GROUP)
+            for line in members:
+                if isinstance(line, Formula):
+                    cells.override(canvas, 4, model, line)
+                    cells.computed(canvas, 2, model, line)
+                else:
+                    cells.entered(canvas, 2, model, line)
+                    canvas.put(4, None)
+                note = "" if isinstance(line, Formula) else source_text(model, line)
+                worksheets.finish_line(canvas, model, line, note)
+
+
+def _is_chosen(line: Line) -> bool:
+    return isinstance(line, Setting) and line.scope is Scope.DESIGN

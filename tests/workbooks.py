@@ -1,0 +1,61 @@
+"""Exporting, editing and inspecting workbooks, for the tests of the export and of the round trip."""
+
+import math
+
+import openpyxl
+import pytest
+
+from planner.export.workbook import write_workbook
+from planner.sheet import Check, Setting
+from planner.sheet.lines import Worded
+
+
+def exported(sized, folder, name="plan"):
+    write_workbook(sized, path := folder / f"{name}.xlsx")
+    return path
+
+
+def named(book, name):
+    [(title, address)] = book.defined_names[name].destinations
+    return book[title][address.replace("$", "")]
+
+
+def cell_of(book, name):
+    """The cell that a person types in: `key`, `key.low`, `key.high`, or for a formula the override that it reads."""
+    key, _, end = name.rpartition(".")
+    if end in ("low", "high") and name not in book.defined_names:
+        return named(book, key).offset(column=2 + (end == "high"))
+    cell = named(book, name)
+    if cell.data_type == "f":
+        return cell.parent[cell.value.removeprefix("=IF(ISNUMBER(").partition(")")[0]]
+    return cell
+
+
+def edited(path, name, changes):
+    book = openpyxl.load_workbook(path)
+    for key, content in changes.items():
+        cell_of(book, key).value = content
+    book.save(target := path.with_name(f"{name}.xlsx"))
+    return target
+
+
+def expected_in_cell(sized, line):
+    if math.isnan(sized[line]):
+        return "unknown"
+    if isinstance(line, Worded | Check):
+        return sized.plain(line)
+    return pytest.approx(sized[line] / line.unit.scale, rel=1e-8, abs=1e-9)
+
+
+def disagreements(path, sized):
+    """The lines whose cells do not hold what the application gives."""
+    book = openpyxl.load_workbook(path, data_only=True)
+    lines = [line for line in sized.sheet if not isinstance(line, Setting)]
+    pairs = {line.key: (named(book, line.key).value, expected_in_cell(sized, line)) for line in lines}
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def all_values(path):
+    book = openpyxl.load_workbook(path, data_only=True)
+    cells = (cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.value not in (None, ""))
+    return {f"{cell.parent.title}!{cell.coordinate}": cell.value for cell in cells}
