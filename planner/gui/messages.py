@@ -1,12 +1,14 @@
 """Message boxes and prompts. Their text is always plain, since it quotes what users typed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from planner.errors import InputError
+from planner.gui import settings
 from planner.version import PRODUCT
 
 
@@ -42,6 +44,39 @@ def ask(parent: QWidget | None, headline: str, message: str, *answers: str, decl
 def ask_text(parent: QWidget, title: str, label: str, text: str = "") -> str | None:
     typed, accepted = QInputDialog.getText(parent, title, label, text=text)
     return typed.strip() if accepted else None
+
+
+def ask_which(parent: QWidget, title: str, label: str, options: Sequence[str]) -> int | None:
+    """The position of the option chosen. With only one, nobody is asked."""
+    if len(options) == 1:
+        return 0
+    numbered = [f"{number}. {option}" for number, option in enumerate(options, 1)]
+    chosen, accepted = QInputDialog.getItem(parent, title, label, numbered, editable=False)
+    return numbered.index(chosen) if accepted else None
+
+
+def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, settings.text("folder"), f"{kinds};;All files (*)")
+    return _with_folder_remembered(Path(name)) if name else None
+
+
+def ask_to_save(parent: QWidget, title: str, kind: str, suffix: str, suggested: Path) -> Path | None:
+    """A path that ends in `suffix`. A relative suggestion starts from the folder last used."""
+    start = Path(settings.text("folder"), suggested)
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(start), f"{kind} (*{suffix})")
+    if not name:
+        return None
+    if not name.lower().endswith(suffix):
+        name = name.removesuffix(Path(f"x{suffix}").suffix) + suffix
+        # The dialog asked only about the name as typed.
+        if Path(name).exists() and not ask(parent, f"{Path(name).name} already exists.", "", "Replace it"):
+            return None
+    return _with_folder_remembered(Path(name))
+
+
+def _with_folder_remembered(path: Path) -> Path:
+    settings.stored().setValue("folder", str(path.parent))
+    return path
 
 
 def _box(parent: QWidget | None, icon: QMessageBox.Icon, headline: str, message: str) -> QMessageBox:

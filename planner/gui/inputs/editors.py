@@ -1,0 +1,148 @@
+"""The text box and the two kinds of list in which values are entered."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit
+
+Option = tuple[str, str]
+"""The value, then the text shown for it."""
+
+
+class ValueEdit(QLineEdit):
+    """Commits on Enter or on leaving. Escape takes back what was typed."""
+
+    committed = Signal(str)
+    reverted = Signal()
+    focused = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._in_force = ""
+        self.editingFinished.connect(self.commit)
+
+    def show_value(self, text: str, placeholder: str = "") -> None:
+        self._in_force = text
+        self.setPlaceholderText(placeholder)
+        if text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+            if self.hasFocus():
+                self.selectAll()
+
+    def commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.committed.emit(self.text())
+
+    def event(self, event: QEvent) -> bool:
+        # With nothing half typed, Undo and Redo belong to the plan.
+        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride and not self.isModified():
+            standard = QKeySequence.StandardKey
+            if event.matches(standard.Undo) or event.matches(standard.Redo):
+                event.ignore()
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.text() != self._in_force:
+            self.setText(self._in_force)
+            self.reverted.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focused.emit()
+
+
+class OptionBox(QComboBox):
+    committed = Signal(str)
+    focused = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._options: list[Option] = []
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        self.setMaxVisibleItems(18)
+        self.activated.connect(self._choose)
+
+    def show_options(self, options: Sequence[Option], current: str | None) -> None:
+        if list(options) != self._options:
+            self._options = list(options)
+            self.clear()
+            self.addItems([text for _, text in options])
+        values = [value for value, _ in options]
+        self.setCurrentIndex(values.index(current) if current in values else -1)
+
+    def value(self) -> str:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else ""
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 32, 640))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the form past a list must not change the plan."""
+        event.ignore()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.focused.emit()
+
+    def _choose(self, position: int) -> None:
+        self.committed.emit(self._options[position][0])
+
+
+class SearchBox(OptionBox):
+    """A long list that narrows as one types. It is read from the catalog only when someone turns to it."""
+
+    def __init__(self, options: Callable[[], list[Option]]) -> None:
+        super().__init__()
+        self._read_options = options
+        self._current: Option = ("", "")
+        self.text_box = ValueEdit()
+        self.setLineEdit(self.text_box)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        completer = self.completer()
+        assert completer is not None
+        completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.text_box.committed.connect(self._choose_typed)
+
+    def show_current(self, value: str, text: str) -> None:
+        self._current = (value, text)
+        known = self._options if self._current in self._options else [self._current]
+        self.show_options(known, value)
+        self.text_box.show_value(text)
+        self.text_box.setCursorPosition(0)
+
+    def showPopup(self) -> None:
+        self._fill()
+        super().showPopup()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() is not Qt.FocusReason.PopupFocusReason:
+            self._fill()
+        super().focusInEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.ShortcutOverride:
+            return self.text_box.event(event)
+        return super().event(event)
+
+    def _fill(self) -> None:
+        if (options := self._read_options()) != self._options:
+            self.show_options(options, self._current[0])
+            self.text_box.setCursorPosition(0)
+
+    def _choose_typed(self, typed: str) -> None:
+        """A whole name, or a part of just one name. Anything else is passed on: an id, or a size such as 70B."""
+        self._fill()
+        wanted = typed.strip().casefold()
+        exact = [value for value, text in self._options if wanted in (text.casefold(), value)]
+        partial = [value for value, text in self._options if wanted in text.casefold() and not wanted[:1].isdigit()]
+        self.committed.emit(exact[0] if exact else partial[0] if len(partial) == 1 else typed)

@@ -1,0 +1,239 @@
+"""One row of the form: a label, an editor, a reset button, and a note on what was typed."""
+
+import math
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from planner.catalog.library import KINDS
+from planner.catalog.models.shape import Model
+from planner.errors import InputError
+from planner.gui.document import Document
+from planner.gui.inputs.editors import Option, OptionBox, SearchBox, ValueEdit
+from planner.gui.model_entry import ModelEntry
+from planner.gui.widgets.basics import IconButton, column, label, row, set_state, tip
+from planner.sheet import Choice, Input, Line, Setting
+from planner.sheet import units as u
+from planner.sheet.formatting import UNKNOWN, describe, significant
+from planner.sizing.sized import Sized
+
+_FIGURES = 6
+_AUTO = "auto"
+_LABEL_SHARE, _EDITOR_SHARE = 10, 9
+
+
+def is_field(line: Line) -> bool:
+    return line.settable if isinstance(line, Input) else isinstance(line, Choice | Setting)
+
+
+def typed_form(value: float, line: Line, currency: str) -> str:
+    """The value in the line's own unit, which is also how a bare number is read."""
+    if not math.isfinite(value):
+        return ""
+    if line.unit.dimension and u.CURRENCY_MARK not in line.unit.symbol and line.unit is not u.USD:
+        return f"{significant(value / line.unit.scale, _FIGURES)} {line.unit.symbol}"
+    return describe(value, line.unit, currency, _FIGURES)
+
+
+def reason(problem: InputError, key: str) -> str:
+    """A refusal without the key and label that open it, for showing beside the field."""
+    message = str(problem)
+    if message.startswith(f"{key} (") and "): " in message:
+        message = message.partition("): ")[2]
+    return message[:1].upper() + message[1:]
+
+
+class Field(QWidget):
+    selected = Signal(str)
+
+    def __init__(self, document: Document, key: str, editor: ValueEdit | OptionBox, *, wide: bool = False) -> None:
+        super().__init__()
+        self.document, self.key, self.editor = document, key, editor
+        self.caption, self.note = label(wrap=True), label(role="muted", wrap=True)
+        self.reset = IconButton("reset", "Reset")
+        self.controls: list[QWidget] = [editor, self.reset]
+        self._shown: object = None
+        self.caption.setBuddy(editor)
+        self.setFocusProxy(editor)
+        self.reset.setFixedSize(22, 22)
+        policy = self.reset.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.reset.setSizePolicy(policy)
+        self._editors = row(editor, self.reset, spacing=2)
+        if wide:
+            self._editors.setStretch(0, 1)
+            self.setLayout(column(self.caption, self._editors, self.note, spacing=2))
+        else:
+            self._editors.insertWidget(0, self.caption, _LABEL_SHARE)
+            self._editors.setStretch(1, _EDITOR_SHARE)
+            self.setLayout(column(self._editors, self.note, spacing=2))
+        self.note.hide()
+        self.reset.hide()
+        editor.committed.connect(self.commit)
+        editor.focused.connect(self._select)
+        self.reset.clicked.connect(self._reset)
+
+    def refresh(self) -> None:
+        """Touches the widgets only if something about this field has changed, or a note is showing."""
+        sized = self.document.sized
+        if (state := self._state(sized)) == self._shown and self.note.isHidden():
+            return
+        self._shown = state
+        self._say("")
+        about = sized.sheet.menus.get(self.key) or sized.line(self.key)
+        self.caption.setText(about.label.replace("&", "&&"))
+        self.editor.setAccessibleName(about.label)
+        self.editor.setAccessibleDescription(about.help)
+        self.reset.setAccessibleName(f"Reset {about.label}")
+        self.setToolTip(tip(about.help, f"Source: {sized.source(about)}" if isinstance(about, Line) else ""))
+        self.reset.setVisible(self._is_set(sized))
+        self._show(sized)
+
+    def commit(self, typed: str) -> None:
+        if self.key not in self.document.sized.sheet and self.key not in self.document.sized.sheet.menus:
+            return
+        try:
+            self.document.edit({self.key: typed})
+        except InputError as problem:
+            self._say(f"{reason(problem, self.key)} {self._still(self.document.sized)}".strip(), refused=True)
+            return
+        self._shown = None
+        self.refresh()
+        self._say(self._reading(typed))
+
+    def _state(self, sized: Sized) -> object:
+        line = sized.line(self.key)
+        return (line, sized.plain(line), self._is_set(sized), sized.sheet.currency)
+
+    def _show(self, sized: Sized) -> None:
+        raise NotImplementedError
+
+    def _is_set(self, sized: Sized) -> bool:
+        return self.key in sized.entered
+
+    def _reading(self, typed: str) -> str:
+        return ""
+
+    def _still(self, sized: Sized) -> str:
+        return f"Still using {sized.text(self.key, _FIGURES)}." if self.key in sized.sheet else ""
+
+    def _say(self, text: str, *, refused: bool = False) -> None:
+        self.note.setText(text)
+        self.note.setVisible(bool(text))
+        set_state(self.note, "role", "error" if refused else "muted")
+        set_state(self.editor, "invalid", refused)
+
+    def _select(self) -> None:
+        if self.key in self.document.sized.sheet:
+            self.selected.emit(self.key)
+
+    def _reset(self) -> None:
+        self.editor.setFocus()
+        self.commit("")
+
+
+class NumberField(Field):
+    def __init__(self, document: Document, key: str) -> None:
+        self._box = ValueEdit()
+        super().__init__(document, key, self._box)
+        self._box.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._box.reverted.connect(self.refresh)
+
+    def _show(self, sized: Sized) -> None:
+        line = sized.line(self.key)
+        text = typed_form(sized[line], line, sized.sheet.currency)
+        if self._is_set(sized) or (isinstance(line, Input) and not line.auto):
+            unit = line.unit.label(sized.sheet.currency)
+            self._box.show_value(text, f"not set ({unit})" if unit else "not set")
+        else:
+            shown = text if line.unit.dimension else sized.number(line)
+            self._box.show_value("", f"{_AUTO} ({shown or UNKNOWN})")
+
+    def _reading(self, typed: str) -> str:
+        """Said only when more happened than adding the unit, as when 128k became 131,072."""
+
+        def bare(text: str) -> str:
+            return text.replace(",", "").replace(" ", "").lstrip("$€£¥₹").casefold()
+
+        shown = self._box.text()
+        rest = bare(shown).removeprefix(bare(typed))
+        is_plain = bare(shown).startswith(bare(typed)) and not rest[:1].isdigit()
+        return "" if is_plain or not shown or not self._is_set(self.document.sized) else f"Read as {shown}."
+
+
+class ChoiceField(Field):
+    def __init__(self, document: Document, key: str) -> None:
+        self._box = OptionBox()
+        super().__init__(document, key, self._box)
+
+    def _is_set(self, sized: Sized) -> bool:
+        return self.key in sized.plan.values or self.key in sized.design.values
+
+    def _show(self, sized: Sized) -> None:
+        line = sized.line(self.key)
+        assert isinstance(line, Choice | Setting)
+        options, current = [(word, word) for word in line.options], sized.text(line)
+        if isinstance(line, Choice) and line.auto:
+            is_set = self._is_set(sized)
+            options.insert(0, (_AUTO, _AUTO if is_set else f"{_AUTO} ({current})"))
+            current = current if is_set else _AUTO
+        self._box.show_options(options, current)
+
+
+class PresetField(Field):
+    def __init__(self, document: Document, key: str) -> None:
+        self._box = OptionBox()
+        self._box.setPlaceholderText("Your own values")
+        super().__init__(document, key, self._box, wide=True)
+
+    def _state(self, sized: Sized) -> object:
+        return (sized.sheet, sized.preset_in_force(self.key))
+
+    def _show(self, sized: Sized) -> None:
+        presets = sized.sheet.menus[self.key].presets
+        options = [(name, preset.title) for name, preset in presets.items()]
+        self._box.show_options(options, sized.preset_in_force(self.key))
+
+
+class CatalogField(Field):
+    def __init__(self, document: Document, key: str) -> None:
+        self._box = SearchBox(self._options)
+        super().__init__(document, key, self._box, wide=True)
+        self._box.text_box.reverted.connect(self.refresh)
+        if self._setting().catalog_kind == Model.kind:
+            self._offer_other_models()
+
+    def _setting(self) -> Setting:
+        line = self.document.sized.line(self.key)
+        assert isinstance(line, Setting)
+        return line
+
+    def _options(self) -> list[Option]:
+        """A setting's options either narrow the catalog, or add words such as "none" to it."""
+        setting = self._setting()
+        names = {entry.id: entry.name for entry in self.document.sized.catalog.all(KINDS[setting.catalog_kind])}
+        words = [(option, option) for option in setting.options if option not in names]
+        allowed = [option for option in setting.options if option in names]
+        ids = dict.fromkeys([*(allowed or names), *([setting.value] if setting.value in names else [])])
+        return words + [(entry_id, names[entry_id]) for entry_id in ids]
+
+    def _show(self, sized: Sized) -> None:
+        self._box.show_current(self._setting().value, self._setting().shown)
+
+    def _offer_other_models(self) -> None:
+        button, menu = IconButton("more", "Use a model that is not listed"), QMenu(self)
+        ModelEntry(self, self.document, lambda: self.key.partition(".")[0]).add_commands(menu)
+        button.setMenu(menu)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setFixedSize(self.reset.size())
+        self._editors.replaceWidget(self.reset, button)
+        self.controls[-1] = button
+
+
+def make_field(document: Document, key: str) -> Field:
+    if key in document.sized.sheet.menus:
+        return PresetField(document, key)
+    line = document.sized.line(key)
+    if isinstance(line, Setting) and line.catalog_kind:
+        return CatalogField(document, key)
+    return ChoiceField(document, key) if isinstance(line, Choice | Setting) else NumberField(document, key)

@@ -1,0 +1,57 @@
+"""Which lines and inputs a tab shows, and under which headings."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from planner.gui.inputs.fields import is_field
+from planner.gui.inputs.panel import Group
+from planner.sheet import Line, Topic
+from planner.sheet.lines import PresetMenu
+from planner.sizing.sized import Sized
+
+HARDWARE = "Hardware figures"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One topic, for one workload or for the whole design."""
+
+    topic: Topic
+    workload_id: str = ""
+
+    def covers(self, sized: Sized, item: Line | PresetMenu) -> bool:
+        if item.topic is not self.topic:
+            return False
+        section = item.key.partition(".")[0]
+        return self.workload_id in ("", section) or all(section != other.id for other in sized.plan.workloads)
+
+    def lines(self, sized: Sized) -> dict[str, list[Line]]:
+        """By heading, in the order of the sheet."""
+        grouped: dict[str, list[Line]] = {}
+        for line in sized.sheet:
+            if self.covers(sized, line):
+                grouped.setdefault(self._heading(sized, line), []).append(line)
+        return grouped
+
+    def inputs(self, sized: Sized, first: Sequence[str]) -> Group:
+        sheet = sized.sheet
+        wanted = (key.replace("{w}", self.workload_id) for key in first)
+        keys = tuple(key for key in wanted if key in sheet or key in sheet.menus)
+        rest: list[Line | PresetMenu] = [
+            item for item in (*sheet.menus.values(), *filter(is_field, sheet)) if item.key not in keys
+        ]
+        hardware = Subject(Topic.DESIGN)._groups(sized, rest)
+        return Group("", keys, (*self._groups(sized, rest), Group(HARDWARE, groups=hardware)))
+
+    def _groups(self, sized: Sized, items: Iterable[Line | PresetMenu]) -> tuple[Group, ...]:
+        """In the order of their lines, with each group's presets at its top."""
+        keys: dict[str, list[str]] = {heading: [] for heading in self.lines(sized)}
+        for item in items:
+            if self.covers(sized, item):
+                keys.setdefault(self._heading(sized, item), []).append(item.key)
+        return tuple(Group(heading, tuple(held)) for heading, held in keys.items() if held)
+
+    def _heading(self, sized: Sized, item: Line | PresetMenu) -> str:
+        section = item.key.partition(".")[0]
+        owner = next((workload.name for workload in sized.plan.workloads if workload.id == section), "")
+        return f"{owner}: {item.group}" if owner and not self.workload_id else item.group

@@ -1,0 +1,167 @@
+"""The inputs of a tab: a few in view, and the rest folded under their groups until someone opens them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QPushButton, QScrollArea, QWidget
+
+from planner.gui import theme
+from planner.gui.document import Document
+from planner.gui.inputs.fields import Field, make_field
+from planner.gui.widgets.basics import column, literal
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    keys: tuple[str, ...] = ()
+    groups: tuple["Group", ...] = ()
+
+    def holds(self, key: str) -> bool:
+        return key in self.keys or any(group.holds(key) for group in self.groups)
+
+
+class Form(QWidget):
+    """The fields and folds of one group. Those that stay through a change keep their focus and their state."""
+
+    selected = Signal(str)
+    rearranged = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self._group = document, Group("")
+        self.fields: dict[str, Field] = {}
+        self.folds: dict[str, Fold] = {}
+        self._field_rows, self._fold_rows = column(spacing=5), column(spacing=0)
+        self.setLayout(column(self._field_rows, self._fold_rows))
+
+    def show_group(self, group: Group) -> None:
+        if group != self._group:
+            self._group = group
+            self._rebuild()
+        for field in self.fields.values():
+            field.refresh()
+        for inner in group.groups:
+            self.folds[inner.title].show_group(inner)
+
+    def find_field(self, key: str) -> Field | None:
+        """Opens the folds on the way."""
+        for inner in self._group.groups:
+            if inner.holds(key):
+                return self.folds[inner.title].open().find_field(key)
+        return self.fields.get(key)
+
+    def focus_chain(self) -> Iterator[QWidget]:
+        for field in self.fields.values():
+            yield from field.controls
+        for fold in self.folds.values():
+            yield fold.button
+            if fold.form is not None:
+                yield from fold.form.focus_chain()
+
+    def _rebuild(self) -> None:
+        fields, folds = self.fields, self.folds
+        self.fields = {key: fields.pop(key, None) or self._new_field(key) for key in self._group.keys}
+        self.folds = {g.title: folds.pop(g.title, None) or self._new_fold(g) for g in self._group.groups}
+        for gone in (*fields.values(), *folds.values()):
+            gone.blockSignals(True)
+            gone.hide()
+            gone.deleteLater()
+        for rows, widgets in ((self._field_rows, self.fields.values()), (self._fold_rows, self.folds.values())):
+            for position, widget in enumerate(widgets):
+                if rows.indexOf(widget) != position:
+                    rows.removeWidget(widget)
+                    rows.insertWidget(position, widget)
+        self.rearranged.emit()
+
+    def _new_field(self, key: str) -> Field:
+        field = make_field(self._document, key)
+        field.selected.connect(self.selected)
+        return field
+
+    def _new_fold(self, group: Group) -> "Fold":
+        fold = Fold(self._document, group)
+        fold.selected.connect(self.selected)
+        fold.rearranged.connect(self.rearranged)
+        return fold
+
+
+class Fold(QWidget):
+    selected = Signal(str)
+    rearranged = Signal()
+
+    def __init__(self, document: Document, group: Group) -> None:
+        super().__init__()
+        self._document, self._group = document, group
+        self.form: Form | None = None
+        self.button = QPushButton(literal(group.title))
+        self.button.setProperty("role", "fold")
+        self.button.setCheckable(True)
+        self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.button.setMinimumWidth(1)
+        self._rows = column(self.button, spacing=0)
+        self.setLayout(self._rows)
+        self._show_arrow()
+        self.button.toggled.connect(self._set_open)
+        theme.events.changed.connect(self._show_arrow)
+
+    def show_group(self, group: Group) -> None:
+        self._group = group
+        if self.form is not None and self.button.isChecked():
+            self.form.show_group(group)
+
+    def open(self) -> Form:
+        self.button.setChecked(True)
+        assert self.form is not None
+        return self.form
+
+    def _set_open(self, is_open: bool) -> None:
+        if self.form is None:
+            self.form = Form(self._document)
+            self.form.setContentsMargins(12 if self._group.groups else 0, 0, 0, 8)
+            self.form.selected.connect(self.selected)
+            self.form.rearranged.connect(self.rearranged)
+            self._rows.addWidget(self.form)
+        self.show_group(self._group)
+        self.form.setVisible(is_open)
+        self._show_arrow()
+
+    def _show_arrow(self) -> None:
+        self.button.setIcon(theme.icon("down" if self.button.isChecked() else "next", theme.colours().muted))
+
+
+class InputPanel(QScrollArea):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.form = Form(document)
+        content = QWidget()
+        content.setLayout(column(self.form, None))
+        content.setContentsMargins(10, 4, 4, 6)
+        for widget in (self, content, self.viewport()):
+            widget.setProperty("role", "plain")
+        self.setAccessibleName("Inputs")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setWidget(content)
+        self.form.rearranged.connect(self._order_focus)
+
+    def focus_on(self, key: str) -> bool:
+        if (field := self.form.find_field(key)) is None:
+            return False
+        field.show()
+        field.setFocus(Qt.FocusReason.ShortcutFocusReason)
+        # A fold that has just opened has no size until the layout has run.
+        QTimer.singleShot(30, field, lambda: self.ensureWidgetVisible(field, 0, 80))
+        return True
+
+    def _order_focus(self) -> None:
+        """Qt tabs through widgets in the order of their making, and these are made on demand."""
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        earlier: QWidget = self
+        for widget in self.form.focus_chain():
+            if self.isAncestorOf(widget):
+                QWidget.setTabOrder(earlier, widget)
+                earlier = widget
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)

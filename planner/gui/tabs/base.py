@@ -1,0 +1,57 @@
+"""Tabs cost nothing until they are first shown, and draw nothing while hidden."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from planner.gui import theme
+from planner.gui.document import Document
+from planner.gui.widgets.basics import column
+
+
+class LazyTab(QWidget):
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build = build
+        self.built: QWidget | None = None
+
+    def content(self) -> QWidget:
+        if self.built is None:
+            self.built = self._build()
+            self.setLayout(column(self.built))
+        return self.built
+
+    def setVisible(self, visible: bool) -> None:
+        if visible and self.window().isVisible():
+            self.content()
+        super().setVisible(visible)
+
+
+class LiveTab(QWidget):
+    """Follows the document while it is in view, and catches up when it comes back."""
+
+    line_wanted = Signal(str)
+    """Asks the window to go to a line, which may be on another tab."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self._is_stale = True
+        document.changed.connect(self.invalidate)
+        theme.events.changed.connect(self.invalidate)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def invalidate(self) -> None:
+        self._is_stale = not self.isVisible()
+        if not self._is_stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._is_stale:
+            self._is_stale = False
+            self.refresh()

@@ -1,0 +1,139 @@
+"""Draws any page: inputs on the left; the answer, the charts and the arithmetic on the right."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QSplitter, QStackedLayout, QWidget
+
+from planner.gui.document import Document
+from planner.gui.inputs.grouping import Subject
+from planner.gui.inputs.panel import Group, InputPanel
+from planner.gui.tabs.base import LiveTab
+from planner.gui.tabs.own_lines import OwnLinesButton
+from planner.gui.tabs.workloads import KIND_NAMES, WorkloadBar
+from planner.gui.widgets.answer import AnswerBanner
+from planner.gui.widgets.basics import GAP, card, column, label, row
+from planner.gui.widgets.chart_deck import ChartDeck
+from planner.gui.widgets.details import Details
+from planner.gui.widgets.problems import ProblemList
+from planner.plan.document import WorkloadKind
+from planner.report.page import Page, View
+from planner.sheet import Line, Topic
+from planner.sizing.sized import Sized
+
+_FORM_WIDTH = 27
+"""In widths of the letter M."""
+_WARNINGS_HEIGHT = 170
+
+
+def workload_kinds(page: Page) -> list[WorkloadKind]:
+    """Pools have no page of their own: their inputs are under Center sizing."""
+    return ["pool"] if page.topic is Topic.CENTER else [kind for kind in page.views if kind]
+
+
+class PageTab(LiveTab):
+    def __init__(self, document: Document, page: Page) -> None:
+        super().__init__(document)
+        self.page = page
+        self._outline: tuple[object, Group, dict[str, list[Line]]] | None = None
+        self.workloads, self.inputs = WorkloadBar(document, workload_kinds(page)), InputPanel(document)
+        self.problems, self.answer = ProblemList(_WARNINGS_HEIGHT), AnswerBanner()
+        self.charts, self.details = ChartDeck(), Details(document)
+        self._warnings = card(column(self.problems, margin=5))
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._lay_out())
+        self._pages.addWidget(self._invitation())
+        self.workloads.chosen.connect(self._choose_workload)
+        self.inputs.form.selected.connect(self.details.why.explain)
+        self.answer.figure_selected.connect(self.details.show_line)
+        self.problems.line_wanted.connect(self.line_wanted)
+        self.details.why.input_wanted.connect(self.line_wanted)
+        self.charts.enlarged.connect(self.details.setHidden)
+        self.details.enlarged.connect(self.charts.setHidden)
+
+    def refresh(self) -> None:
+        sized = self.document.sized
+        self.workloads.refresh()
+        workload = None if None in self.page.views else self.workloads.current()
+        view = self.page.views.get(workload.kind if workload else None)
+        self._pages.setCurrentIndex(view is None)
+        if view is None:
+            return
+        subject = Subject(self.page.topic, workload.id if workload else "")
+        inputs, lines = self._outline_of(sized, subject, view)
+        self.inputs.form.show_group(inputs)
+        answer = view.answer(sized, subject.workload_id)
+        self.answer.show_answer(answer)
+        problems = [finding for finding in sized.problems if self._concerns(sized, subject, finding.check)]
+        self._warnings.setVisible(bool(problems))
+        self.problems.show_problems(sized, problems)
+        self.details.show_details(lines, view.tables, subject.workload_id)
+        if not self.details.why.key:
+            self.details.why.explain(next((figure.key for figure in answer.figures if figure.key), ""))
+        self.charts.show_charts(view.charts, sized, subject.workload_id)
+
+    def reveal(self, key: str) -> None:
+        """Put the cursor in a line's field, or else select it on the worksheet."""
+        if self.workloads.select(key.partition(".")[0]):
+            self.refresh()
+        if not self.inputs.focus_on(key):
+            self.charts.enlarge.setChecked(False)
+            self.details.show_line(key)
+        self.details.why.explain(key)
+
+    def _concerns(self, sized: Sized, subject: Subject, check: Line) -> bool:
+        return check.topic is Topic.DESIGN or subject.covers(sized, check)
+
+    def _outline_of(self, sized: Sized, subject: Subject, view: View) -> tuple[Group, dict[str, list[Line]]]:
+        """Most edits keep the sheet, and so its grouping."""
+        if self._outline is None or self._outline[0] != (sized.sheet, subject):
+            self._outline = ((sized.sheet, subject), subject.inputs(sized, view.inputs), subject.lines(sized))
+        return self._outline[1:]
+
+    def _choose_workload(self, workload_id: str) -> None:
+        if None in self.page.views:
+            first = next(line for line in self.document.sized.sheet if line.section == workload_id)
+            self.reveal(first.key)
+        else:
+            self.details.why.explain("")
+            self.refresh()
+
+    def _lay_out(self) -> QWidget:
+        heading = column(label(self.page.question, "heading", wrap=True), self.workloads)
+        heading.setContentsMargins(10, 9, 8, 0)
+        self.workloads.setVisible(bool(self.workloads.kinds))
+        if self.page.topic is Topic.BUDGET:
+            self.own_lines = OwnLinesButton(self.document)
+            self.own_lines.added.connect(self.reveal)
+            self.details.tools.insertWidget(1, self.own_lines)
+        form = column(card(column(heading, self.inputs, spacing=4)), self._warnings)
+        form.setStretch(0, 1)
+        left, right, results = QWidget(), QWidget(), QSplitter(Qt.Orientation.Vertical)
+        left.setLayout(form)
+        results.addWidget(self.charts)
+        results.addWidget(self.details)
+        results.setSizes([6000, 4000])
+        stacked = column(self.answer, results, spacing=4)
+        stacked.setStretch(1, 1)
+        right.setLayout(stacked)
+        halves = QSplitter()
+        halves.addWidget(left)
+        halves.addWidget(right)
+        halves.setStretchFactor(1, 1)
+        halves.setSizes([_FORM_WIDTH * self.fontMetrics().horizontalAdvance("M") + 50, 1])
+        halves.setContentsMargins(GAP, 4, GAP, GAP)
+        for splitter in (halves, results):
+            splitter.setHandleWidth(GAP)
+            splitter.setChildrenCollapsible(False)
+        return halves
+
+    def _invitation(self) -> QWidget:
+        """For a plan with no workload of this page's kinds."""
+        self.add_buttons = []
+        for kind in self.workloads.kinds:
+            self.add_buttons.append(button := QPushButton(f"Add {KIND_NAMES[kind]}"))
+            button.clicked.connect(lambda _=False, kind=kind: self.workloads.add(kind))
+        question = label(self.page.question, "answer")
+        advice = label("This plan has no workload to ask that of yet.", "muted")
+        invitation = QWidget()
+        rows = (row(None, *widgets, None) for widgets in ([question], [advice], self.add_buttons))
+        invitation.setLayout(column(None, *rows, None, spacing=12))
+        return invitation

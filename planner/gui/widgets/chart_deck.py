@@ -1,0 +1,190 @@
+"""A tab's charts: as many side by side as there is room for, with a button for each of the others."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QWidget
+
+from planner.errors import InputError
+from planner.gui import theme
+from planner.gui.background import LatestRunner
+from planner.gui.charts.view import ChartView
+from planner.gui.widgets.basics import GAP, IconButton, column, label, literal, row
+from planner.report.charts import Chart, Notice
+from planner.report.page import ChartMaker
+from planner.sizing.sized import Sized
+
+_NARROWEST, _SHORTEST = 470, 340
+_SETTLE_MS = 120
+"""A slow chart waits this long, so that its thread does not hold up the repaint of everything else."""
+_SPELLINGS = {"gpu": "GPU", "gpus": "GPUs", "kv": "KV", "hbm": "HBM", "mtbf": "MTBF"}
+
+
+def chart_caption(maker: ChartMaker) -> str:
+    words = " ".join(_SPELLINGS.get(word, word) for word in maker.name.replace("_", "-").split("-"))
+    return words[:1].upper() + words[1:]
+
+
+class ChartCard(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart: Chart | None = None
+        self.view = ChartView()
+        self._request: tuple[ChartMaker, Sized, str] | None = None
+        self._runner, self._settle = LatestRunner(self), QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._updating = label("Updating…", "muted")
+        self.setProperty("role", "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setLayout(column(self.view, margin=3))
+        self._updating.setParent(self)
+        self._updating.hide()
+        self._settle.timeout.connect(self._start)
+        self._follow_theme()
+        theme.events.changed.connect(self._follow_theme)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._settle.isActive() or self._runner.is_busy
+
+    def request(self, maker: ChartMaker, sized: Sized, workload_id: str) -> None:
+        earlier = self._request
+        if earlier == (maker, sized, workload_id):
+            return
+        self.stop()
+        self._request = (maker, sized, workload_id)
+        if not maker.slow:
+            self.show_chart(_made(maker, sized, workload_id), sized.sheet.currency)
+            return
+        if earlier is None or (earlier[0], earlier[2]) != (maker, workload_id):
+            self.show_chart(Notice(chart_caption(maker), "Working it out…"), sized.sheet.currency)
+        else:
+            self._updating.adjustSize()
+            self._updating.move(10, self.height() - self._updating.height() - 6)
+            self._updating.show()
+        self._settle.start()
+
+    def stop(self) -> None:
+        if self.is_busy:
+            self._request = None
+            self._settle.stop()
+            self._runner.cancel()
+
+    def show_chart(self, chart: Chart, currency: str) -> None:
+        self.chart = chart
+        self._updating.hide()
+        self.view.show_chart(chart, currency)
+
+    def _start(self) -> None:
+        if (request := self._request) is not None:
+            self._runner.run(lambda _: _made(*request), partial(self.show_chart, currency=request[1].sheet.currency))
+
+    def _follow_theme(self) -> None:
+        self.view.set_dark(theme.is_dark())
+
+
+def _made(maker: ChartMaker, sized: Sized, workload_id: str) -> Chart:
+    try:
+        return maker.make(sized, workload_id)
+    except InputError as problem:
+        return Notice(chart_caption(maker), str(problem))
+
+
+class ChartDeck(QWidget):
+    enlarged = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cards: list[ChartCard] = []
+        self.chips: list[QToolButton] = []
+        self.makers: Sequence[ChartMaker] = ()
+        self._subject: tuple[Sized, str] | None = None
+        self._first, self._chosen, self._shape = 0, 0, (0, 0)
+        self.previous, self.next = IconButton("previous", "Earlier charts"), IconButton("next", "More charts")
+        self.enlarge = IconButton("enlarge", "Enlarge", with_text=True)
+        self.enlarge.setCheckable(True)
+        self._chip_row, self._grid = row(spacing=2), QGridLayout()
+        self._grid.setSpacing(GAP)
+        rows = column(row(self._chip_row, None, self.previous, self.next, self.enlarge, spacing=2), self._grid, spacing=4)
+        rows.setStretch(1, 1)
+        self.setLayout(rows)
+        self.setMinimumSize(400, 200)
+        self.previous.clicked.connect(lambda: self.go_to(self._first - self._room))
+        self.next.clicked.connect(lambda: self.go_to(self._first + self._room))
+        self.enlarge.toggled.connect(self._set_enlarged)
+
+    @property
+    def _room(self) -> int:
+        return self._shape[0] * self._shape[1]
+
+    def show_charts(self, makers: Sequence[ChartMaker], sized: Sized, workload_id: str = "") -> None:
+        self._subject = (sized, workload_id)
+        if makers != self.makers:
+            self.makers, self._first, self._chosen = makers, 0, 0
+            self._make_chips()
+        self._draw()
+
+    def go_to(self, position: int) -> None:
+        self._first = self._chosen = min(max(position, 0), len(self.makers) - 1)
+        self._draw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._fitting_shape() != self._shape:
+            self._draw()
+
+    def _fitting_shape(self) -> tuple[int, int]:
+        if self.enlarge.isChecked() or not self.makers:
+            return 1, 1
+        columns = min(max(self.width() // _NARROWEST, 1), len(self.makers), 3)
+        has_two_rows = self.height() >= 2 * _SHORTEST and len(self.makers) > columns
+        return (2, min(columns, (len(self.makers) + 1) // 2)) if has_two_rows else (1, columns)
+
+    def _draw(self) -> None:
+        if self._subject is None:
+            return
+        if (shape := self._fitting_shape()) != self._shape:
+            self._shape = shape
+            while len(self.cards) < self._room:
+                self.cards.append(ChartCard())
+            for position, card in enumerate(self.cards[: self._room]):
+                self._grid.removeWidget(card)
+                self._grid.addWidget(card, *divmod(position, shape[1]))
+        self._first = max(min(self._first, len(self.makers) - self._room), 0)
+        shown = range(self._first, min(self._first + self._room, len(self.makers)))
+        for position, card in enumerate(self.cards):
+            card.setVisible(position < len(shown))
+            if position < len(shown):
+                card.request(self.makers[shown[position]], *self._subject)
+            else:
+                card.stop()
+        for position, chip in enumerate(self.chips):
+            chip.setChecked(position in shown)
+        self.previous.setEnabled(shown.start > 0)
+        self.next.setEnabled(shown.stop < len(self.makers))
+
+    def _make_chips(self) -> None:
+        for chip in self.chips:
+            chip.hide()
+            chip.deleteLater()
+        self.chips = []
+        for position, maker in enumerate(self.makers):
+            chip = QToolButton()
+            chip.setText(literal(chart_caption(maker)))
+            chip.setAccessibleName(f"Chart: {chart_caption(maker)}")
+            chip.setProperty("role", "chip")
+            chip.setCheckable(True)
+            chip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            chip.setMinimumWidth(40)
+            chip.clicked.connect(partial(self._choose, position))
+            self._chip_row.addWidget(chip)
+            self.chips.append(chip)
+
+    def _choose(self, position: int, _checked: bool = False) -> None:
+        self.go_to(position)
+
+    def _set_enlarged(self, is_enlarged: bool) -> None:
+        self.enlarge.set_icon("shrink" if is_enlarged else "enlarge")
+        self.enlarged.emit(is_enlarged)
+        self.go_to(self._chosen)

@@ -1,0 +1,126 @@
+"""The arithmetic under the charts: the worksheet, a view's tables, and the explanation of the selected number."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter, QStackedWidget, QTabBar
+
+from planner.errors import InputError
+from planner.gui.document import Document
+from planner.gui.widgets.basics import GAP, IconButton, card, column, label, literal, row, set_state
+from planner.gui.widgets.table_view import ReportTableView
+from planner.gui.widgets.why import WhyPanel
+from planner.gui.widgets.worksheet import WorksheetView
+from planner.report.page import Row, TableMaker
+from planner.sheet import Line
+
+
+def filter_box(name: str) -> QLineEdit:
+    box = QLineEdit()
+    box.setPlaceholderText("Filter")
+    box.setAccessibleName(name)
+    box.setClearButtonEnabled(True)
+    return box
+
+
+class Details(QSplitter):
+    enlarged = Signal(bool)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document, self._workload_id = document, ""
+        self._makers: Sequence[TableMaker] = ()
+        self._lines: Mapping[str, Sequence[Line]] = {}
+        self.worksheet, self.table, self.why = WorksheetView(document.sized), ReportTableView(), WhyPanel(document)
+        self.tabs, self.filter, self.note = QTabBar(), filter_box("Filter the table"), label(role="muted", wrap=True)
+        self.adopt, self.enlarge = QPushButton("Use this row"), IconButton("enlarge", "Enlarge the table")
+        self.enlarge.setCheckable(True)
+        self.tabs.setExpanding(False)
+        self.tabs.setAccessibleName("Tables")
+        self.tabs.addTab("Worksheet")
+        self.filter.setFixedWidth(130)
+        self._stack = QStackedWidget()
+        self.tools = row(self.tabs, self.adopt, self.filter, self.enlarge, spacing=4)
+        self.tools.setStretch(0, 1)
+        tables = card(column(self.tools, self._stack, self.note, margin=4, spacing=2))
+        self.addWidget(tables)
+        self.addWidget(self.why)
+        self.setHandleWidth(GAP)
+        self.setCollapsible(0, False)
+        self.setSizes([6900, 3100])
+        for view in (self.worksheet, self.table):
+            self._stack.addWidget(view)
+            view.line_selected.connect(self.why.explain)
+            view.line_edited.connect(self._edit)
+            self.filter.textChanged.connect(view.set_filter)
+        self.tabs.currentChanged.connect(self._switch_table)
+        self.table.row_adopted.connect(self._adopt)
+        self.table.current_moved.connect(self._offer_row)
+        self.adopt.clicked.connect(self.table.adopt_current)
+        self.why.followed.connect(self.worksheet.select_line)
+        self.enlarge.toggled.connect(self._set_enlarged)
+
+    def show_details(
+        self, lines: Mapping[str, Sequence[Line]], tables: Sequence[TableMaker] = (), workload_id: str = ""
+    ) -> None:
+        self._lines, self._workload_id = lines, workload_id
+        if tables != self._makers:
+            self._makers = tables
+            self.tabs.blockSignals(True)
+            while self.tabs.count() > 1:
+                self.tabs.removeTab(1)
+            for maker in tables:
+                self.tabs.addTab(literal(maker.title))
+            self.tabs.blockSignals(False)
+        self._show_table()
+        self.why.refresh()
+
+    def show_line(self, key: str) -> None:
+        """Explain a line, and bring it into view if it is on this worksheet."""
+        self.why.explain(key)
+        if any(line.key == key for lines in self._lines.values() for line in lines):
+            self.filter.clear()
+            self.tabs.setCurrentIndex(0)
+            self.worksheet.select_line(key)
+
+    def _switch_table(self) -> None:
+        self.filter.clear()
+        self._show_table()
+
+    def _show_table(self) -> None:
+        sized, position = self._document.sized, self.tabs.currentIndex()
+        if position:
+            table = self._makers[position - 1].make(sized, self._workload_id)
+            self.table.show_table(table, sized)
+            self._say(table.note)
+        else:
+            self.worksheet.worksheet.show_lines(sized, self._lines)
+            self._say("")
+        self._stack.setCurrentIndex(min(position, 1))
+        self.adopt.setVisible(bool(position) and any(row.changes for row in self.table.table_model.table.rows))
+        self._offer_row()
+
+    def _offer_row(self) -> None:
+        current = self.table.current_row()
+        self.adopt.setEnabled(bool(current and current.changes))
+
+    def _edit(self, key: str, typed: str) -> None:
+        self._apply({key: typed}, "")
+
+    def _adopt(self, adopted: Row) -> None:
+        self._apply(adopted.changes, f"Use a row of {self.table.table_model.table.title}")
+
+    def _apply(self, changes: Mapping[str, str], text: str) -> None:
+        try:
+            self._document.edit(changes, text)
+        except InputError as problem:
+            self._say(f"Not changed. {problem}", refused=True)
+
+    def _say(self, text: str, *, refused: bool = False) -> None:
+        self.note.setText(text)
+        self.note.setVisible(bool(text))
+        set_state(self.note, "role", "error" if refused else "muted")
+
+    def _set_enlarged(self, is_enlarged: bool) -> None:
+        self.enlarge.set_icon("shrink" if is_enlarged else "enlarge")
+        self.enlarged.emit(is_enlarged)

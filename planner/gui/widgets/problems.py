@@ -1,0 +1,74 @@
+"""Warnings in words, each a link to the input that would mend it."""
+
+from collections.abc import Sequence
+from html import escape
+
+from PySide6.QtCore import QSize, QUrl, Signal
+from PySide6.QtGui import QResizeEvent, QTextDocument
+from PySide6.QtWidgets import QSizePolicy, QTextBrowser
+
+from planner.gui import theme
+from planner.sheet import Line, Severity
+from planner.sheet.result import Finding
+from planner.sizing.sized import Sized
+
+_LOOKS = {Severity.ERROR: "bad", Severity.WARNING: "caution", Severity.NOTE: "note"}
+_ICON = 16
+
+
+def remedy(sized: Sized, finding: Finding) -> Line:
+    """The unknown to fill in, the input to change, or failing those the check itself."""
+    candidates = (sized.first_unknown(finding.check), finding.check.fix, finding.check)
+    return next(line for line in candidates if line is not None)
+
+
+class ProblemList(QTextBrowser):
+    """As tall as its text, up to `tallest`."""
+
+    line_wanted = Signal(str)
+
+    def __init__(self, tallest: int) -> None:
+        super().__init__()
+        self._tallest, self._html = tallest, ""
+        self.setOpenLinks(False)
+        self.setAccessibleName("Warnings")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.document().setDocumentMargin(0)
+        self.anchorClicked.connect(self._follow)
+
+    def show_problems(self, sized: Sized, problems: Sequence[Finding], *, with_places: bool = False) -> None:
+        rows = "".join(self._row(sized, finding, with_places) for finding in problems)
+        html = f'<table cellpadding="3" cellspacing="0">{rows}</table>' if rows else "Every check passes."
+        if html != self._html:
+            self._html = html
+            self.setHtml(html)
+            self.updateGeometry()
+
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        if kind != QTextDocument.ResourceType.ImageResource.value:
+            return None
+        look, _, colour = QUrl(name).path().partition("/")
+        return theme.icon(look, f"#{colour}").pixmap(QSize(_ICON, _ICON), self.devicePixelRatioF())
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), min(int(self.document().size().height()) + 4, self._tallest))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(100, self.sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.updateGeometry()
+
+    def _row(self, sized: Sized, finding: Finding, with_places: bool) -> str:
+        colours, look, line = theme.colours(), _LOOKS[finding.severity], remedy(sized, finding)
+        place = ", ".join(filter(None, (finding.check.topic.value, sized.owner(finding.check))))
+        mark = f'<img src="icon:{look}/{getattr(colours, look, colours.muted)[1:]}" width="{_ICON}" height="{_ICON}">'
+        link = "Why?" if line is finding.check else f"Go to {escape(line.label)}"
+        return (
+            f"<tr><td>{mark}</td><td>{f'<b>{escape(place)}:</b> ' if with_places else ''}{escape(finding.message)} "
+            f'<a href="line:{line.key}" style="color: {colours.accent}">{link}</a></td></tr>'
+        )
+
+    def _follow(self, link: QUrl) -> None:
+        self.line_wanted.emit(link.path())
