@@ -21,6 +21,13 @@ def show_problem(parent: QWidget | None, headline: str, message: str, details: s
     box.open()
 
 
+def show_note(parent: QWidget | None, headline: str, message: str) -> None:
+    box = _box(parent, QMessageBox.Icon.Information, headline, message)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.addButton(QMessageBox.StandardButton.Ok)
+    box.open()
+
+
 @contextmanager
 def refusals_shown(parent: QWidget | None, headline: str) -> Iterator[None]:
     try:

@@ -55,7 +55,9 @@ class ShapeDialog(QDialog):
         form.addRow(self.tied)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.use = buttons.addButton("Use this model", QDialogButtonBox.ButtonRole.AcceptRole)
-        advice = label("For a transformer whose layers are all alike. The form starts from Llama 3.1 8B.", "muted", wrap=True)
+        advice = label(
+            "For a transformer whose layers are all alike. The form starts from Llama 3.1 8B.", "muted", wrap=True
+        )
         self.setLayout(column(advice, form, self.outcome, buttons, margin=16, spacing=10))
         self.setMinimumWidth(460)
         buttons.accepted.connect(self.accept)
@@ -76,7 +78,9 @@ class ShapeDialog(QDialog):
                 tied=self.tied.isChecked(),
                 **self._typed_sizes(),
             )
-            counts = (describe(count, u.COUNT, figures=4) for count in (self.model.parameters, self.model.active_parameters))
+            counts = (
+                describe(count, u.COUNT, figures=4) for count in (self.model.parameters, self.model.active_parameters)
+            )
             self.outcome.setText("{} parameters, of which a token uses {}.".format(*counts))
         except InputError as problem:
             self.model = None
@@ -111,7 +115,9 @@ class ModelEntry(QObject):
         menu.addAction("Give only a &size…", self.enter_size)
 
     def choose_config(self) -> None:
-        if path := messages.ask_to_open(self._parent, "Open a Hugging Face config.json", "Model configuration (*.json)"):
+        if path := messages.ask_to_open(
+            self._parent, "Open a Hugging Face config.json", "Model configuration (*.json)"
+        ):
             self.open_config(path)
 
     def open_config(self, path: Path) -> None:

@@ -23,10 +23,9 @@ class LazyTab(QWidget):
             self.setLayout(column(self.built))
         return self.built
 
-    def setVisible(self, visible: bool) -> None:
-        if visible and self.window().isVisible():
-            self.content()
-        super().setVisible(visible)
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.content().show()
 
 
 class LiveTab(QWidget):

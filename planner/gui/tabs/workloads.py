@@ -48,7 +48,7 @@ class WorkloadBar(QWidget):
         items = row(label(caption), self.box, button, spacing=4)
         items.setStretch(1, 1)
         self.setLayout(items)
-        self.box.committed.connect(self._choose)
+        self.box.committed.connect(self.choose)
 
     def current(self) -> Workload | None:
         workloads = self._workloads()
@@ -70,7 +70,7 @@ class WorkloadBar(QWidget):
 
     def add(self, kind: WorkloadKind) -> None:
         if workload_id := add_named_workload(self, self._document, kind):
-            self._choose(workload_id)
+            self.choose(workload_id)
 
     def rename(self) -> None:
         if (workload := self.current()) and (name := messages.ask_text(self, "Rename", "Name", workload.name)):
@@ -86,6 +86,6 @@ class WorkloadBar(QWidget):
     def _workloads(self) -> list[Workload]:
         return [workload for workload in self._document.sized.plan.workloads if workload.kind in self.kinds]
 
-    def _choose(self, workload_id: str) -> None:
+    def choose(self, workload_id: str) -> None:
         self.select(workload_id)
         self.chosen.emit(workload_id)

@@ -100,33 +100,35 @@ class ChartDeck(QWidget):
         self.chips: list[QToolButton] = []
         self.makers: Sequence[ChartMaker] = ()
         self._subject: tuple[Sized, str] | None = None
-        self._first, self._chosen, self._shape = 0, 0, (0, 0)
+        self.first, self._chosen, self._shape = 0, 0, (0, 0)
         self.previous, self.next = IconButton("previous", "Earlier charts"), IconButton("next", "More charts")
         self.enlarge = IconButton("enlarge", "Enlarge", with_text=True)
         self.enlarge.setCheckable(True)
         self._chip_row, self._grid = row(spacing=2), QGridLayout()
         self._grid.setSpacing(GAP)
-        rows = column(row(self._chip_row, None, self.previous, self.next, self.enlarge, spacing=2), self._grid, spacing=4)
+        self.tools = row(self._chip_row, None, self.previous, self.next, self.enlarge, spacing=2)
+        rows = column(self.tools, self._grid, spacing=4)
         rows.setStretch(1, 1)
         self.setLayout(rows)
         self.setMinimumSize(400, 200)
-        self.previous.clicked.connect(lambda: self.go_to(self._first - self._room))
-        self.next.clicked.connect(lambda: self.go_to(self._first + self._room))
+        self.previous.clicked.connect(lambda: self.go_to(self.first - self._room))
+        self.next.clicked.connect(lambda: self.go_to(self.first + self._room))
         self.enlarge.toggled.connect(self._set_enlarged)
 
     @property
     def _room(self) -> int:
         return self._shape[0] * self._shape[1]
 
-    def show_charts(self, makers: Sequence[ChartMaker], sized: Sized, workload_id: str = "") -> None:
+    def show_charts(self, makers: Sequence[ChartMaker], sized: Sized, workload_id: str = "", first: int = 0) -> None:
+        """Other makers than the last start from the chart at `first`."""
         self._subject = (sized, workload_id)
         if makers != self.makers:
-            self.makers, self._first, self._chosen = makers, 0, 0
+            self.makers, self.first, self._chosen = makers, first, first
             self._make_chips()
         self._draw()
 
     def go_to(self, position: int) -> None:
-        self._first = self._chosen = min(max(position, 0), len(self.makers) - 1)
+        self.first = self._chosen = min(max(position, 0), len(self.makers) - 1)
         self._draw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -151,8 +153,8 @@ class ChartDeck(QWidget):
             for position, card in enumerate(self.cards[: self._room]):
                 self._grid.removeWidget(card)
                 self._grid.addWidget(card, *divmod(position, shape[1]))
-        self._first = max(min(self._first, len(self.makers) - self._room), 0)
-        shown = range(self._first, min(self._first + self._room, len(self.makers)))
+        self.first = max(min(self.first, len(self.makers) - self._room), 0)
+        shown = range(self.first, min(self.first + self._room, len(self.makers)))
         for position, card in enumerate(self.cards):
             card.setVisible(position < len(shown))
             if position < len(shown):

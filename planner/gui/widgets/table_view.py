@@ -155,6 +155,34 @@ def _sorted(rows: list[Row], column: int, descending: bool) -> list[Row]:
     return numbers + texts + unknowns
 
 
+class _FrozenColumn(Grid):
+    """A second view of the same model and selection, laid over the first column once that scrolls away."""
+
+    def __init__(self, table: Grid) -> None:
+        super().__init__(table)
+        self._table = table
+        self.setModel(table.model())
+        self.setSelectionModel(table.selectionModel())
+        self.setAlternatingRowColors(True)
+        self.setAutoScroll(False)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.hide()
+        table.verticalScrollBar().valueChanged.connect(self.verticalScrollBar().setValue)
+        self.verticalScrollBar().valueChanged.connect(table.verticalScrollBar().setValue)
+        for signal in (table.horizontalScrollBar().valueChanged, table.verticalScrollBar().rangeChanged):
+            signal.connect(self._follow)
+
+    def _follow(self) -> None:
+        table = self._table
+        self.setColumnWidth(0, table.columnWidth(0))
+        self.horizontalHeader().setFixedHeight(table.horizontalHeader().height())
+        self.setGeometry(0, 0, table.columnWidth(0), table.viewport().geometry().bottom() + 1)
+        self.setVisible(table.horizontalScrollBar().value() > 0)
+        self.verticalScrollBar().setValue(table.verticalScrollBar().value())
+
+
 class ReportTableView(Grid):
     line_selected = Signal(str)
     """With the key of the current cell's line, or else of its row's last."""
@@ -192,6 +220,10 @@ class ReportTableView(Grid):
         self.setAccessibleName(table.title)
         self._measure_columns(table)
         self._offer_commands()
+
+    def freeze_first_column(self) -> None:
+        """Keeps the names in view while a wide table scrolls sideways."""
+        _FrozenColumn(self)
 
     def set_filter(self, text: str) -> None:
         self.table_model.set_filter(text)

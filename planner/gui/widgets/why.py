@@ -42,7 +42,9 @@ def explanation_html(sized: Sized, key: str) -> str:
             paragraph(why.in_words and f"= {escape(why.in_words)}"),
             paragraph(why.in_numbers and f"= {escape(why.in_numbers)}"),
             paragraph(escape(why.line.help), colours.muted),
-            paragraph(escape(f"Applies because: {'; '.join(why.conditions)}.") if why.conditions else "", colours.muted),
+            paragraph(
+                escape(f"Applies because: {'; '.join(why.conditions)}.") if why.conditions else "", colours.muted
+            ),
             paragraph("" if is_plain else f"Source: {escape(str(why.source))}"),
             links("It comes from", why.feeds),
             links("It rests on these estimates", why.estimates),
@@ -61,7 +63,9 @@ class RangeEditor(QWidget):
         self.low.setAccessibleName("Low end of the likely range")
         self.high.setAccessibleName("High end of the likely range")
         self.setToolTip(tip("How far this input might be off. The risk study on the Compare tab varies it so."))
-        self.setLayout(column(row(label("Low"), self.low, label("High"), self.high, spacing=5), self.problem, spacing=2))
+        self.setLayout(
+            column(row(label("Low"), self.low, label("High"), self.high, spacing=5), self.problem, spacing=2)
+        )
         self.low.committed.connect(self._commit)
         self.high.committed.connect(self._commit)
 

@@ -21,7 +21,8 @@ from planner.sizing.sized import Sized
 NAME, VALUE, UNIT, RESET, SURENESS, SOURCE = range(6)
 _HEADINGS = ("Line", "Value", "Unit", "", "How sure", "Source")
 _DOUBTFUL = (Confidence.ESTIMATE, Confidence.UNKNOWN)
-_ROLES = {grid.DISPLAY, grid.ALIGNMENT, grid.FONT, grid.FOREGROUND, grid.BACKGROUND, grid.DECORATION, grid.TOOL_TIP, grid.EDIT}  # fmt: skip
+_LOOK_ROLES = (grid.ALIGNMENT, grid.FONT, grid.FOREGROUND, grid.BACKGROUND, grid.DECORATION)
+_ROLES = {grid.DISPLAY, grid.EDIT, grid.TOOL_TIP, *_LOOK_ROLES}
 
 
 class WorksheetModel(QAbstractTableModel):

@@ -1,0 +1,45 @@
+"""`planner [PLAN]`: opens the window."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from planner.errors import InputError, did_you_mean
+
+_COMMANDS = ("calc", "export", "search", "risk", "import")
+NO_DISPLAY = (
+    "there is no display, so the window cannot open. "
+    "Use `planner calc` to print the worksheets, or `planner export` to write a workbook, slides or a PDF."
+)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "plan", nargs="?", type=Path, metavar="PLAN", help="a .plan.json file; default: the starter plan"
+    )
+    # Whatever follows a misspelt command would otherwise be blamed in its place.
+    parser.add_argument("rest", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    path: Path | None = arguments.plan
+    if path is not None and not os.path.exists(path):  # noqa: PTH110, since Path.exists raises on a name too long
+        if path.suffix or len(path.parts) != 1:
+            raise InputError(f"{path}: there is no such file.")
+        advice = did_you_mean(path.name, _COMMANDS) or f" The commands are {', '.join(_COMMANDS)}."
+        raise InputError(f"{path}: is neither a command nor a file.{advice}")
+    if arguments.rest:
+        raise InputError(
+            f"{arguments.rest[0]}: the window takes one plan and no options. Put a command such as calc first."
+        )
+    if not has_display():
+        raise InputError(NO_DISPLAY)
+    from planner.gui.application import run as run_window
+
+    return run_window(path, has_terminal=sys.stderr is not None, no_display=NO_DISPLAY)
+
+
+def has_display() -> bool:
+    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform in ("win32", "darwin") or any(os.environ.get(name) for name in names)

@@ -1,0 +1,131 @@
+"""Starting the program, and what happens when something goes wrong that nobody foresaw."""
+
+import logging
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from planner.catalog.user import load_library
+from planner.errors import InputError
+from planner.gui import messages, settings, theme
+from planner.gui.document import Document
+from planner.gui.menus import apply_chosen_theme
+from planner.gui.window import MainWindow
+from planner.paths import user_folder
+from planner.sizing.storing import open_plan
+from planner.version import PRODUCT, __version__
+
+_LOG_BYTES = 1_000_000
+
+
+class Application(QApplication):
+    window: MainWindow | None = None
+
+    def event(self, event: QEvent) -> bool:
+        # This is how macOS passes a file that was double-clicked.
+        if isinstance(event, QFileOpenEvent) and self.window is not None:
+            self.window.take_file(Path(event.file()))
+        return super().event(event)
+
+
+class FaultReporter:
+    """Stands in for sys.excepthook: it logs the fault, keeps a copy of the plan, and says so."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._shown: set[str] = set()
+
+    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, InputError):
+            messages.show_problem(self._window, "That cannot be done.", str(error))
+            return
+        details, log = "".join(traceback.format_exception(kind, error, trace)), user_folder() / "planner.log"
+        _write_log(log, details)
+        is_kept = self._window.files.keep_copy()
+        # A fault in painting would otherwise open a box on every repaint.
+        if details in self._shown:
+            self._window.status.say(f"The same fault happened again ({kind.__name__}). It is logged in {log}.")
+            return
+        self._shown.add(details)
+        advice = "Your plan is still open, and a copy is kept." if is_kept else "Your plan is still open. Save it now."
+        message = f"{kind.__name__}: {error}\n\n{advice} The details are logged in {log}."
+        window = self._window
+        QTimer.singleShot(0, window, lambda: messages.show_problem(window, "Something went wrong.", message, details))
+
+
+def _write_log(path: Path, details: str) -> None:
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(path, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
+        handler.setFormatter(logging.Formatter(f"%(asctime)s {PRODUCT} {__version__}\n%(message)s"))
+        handler.emit(logging.makeLogRecord({"msg": details}))
+        handler.close()
+
+
+def open_window(path: Path | None = None) -> MainWindow:
+    """Shows the window. A plan that cannot be opened raises InputError."""
+    library, problems = load_library()
+    document = Document(open_plan(path, library=library))
+    apply_chosen_theme()
+    window = MainWindow(document, path)
+    document.setParent(window)
+    window.show()
+    if path:
+        settings.remember_file(path.absolute())
+    QTimer.singleShot(0, window, lambda: _greet(window, problems))
+    return window
+
+
+def _greet(window: MainWindow, problems: Sequence[str]) -> None:
+    window.files.offer_recovery()
+    if problems:
+        messages.show_problem(
+            window, "Part of your own catalog was left out.", "\n\n".join(problems[:5]), "\n".join(problems)
+        )
+
+
+def _start_qt(no_display: str) -> Application:
+    """Qt aborts when it cannot reach the display. This leaves with its reason and status 2 instead."""
+
+    def report(kind: QtMsgType, _context: object, message: str) -> None:
+        is_fatal = kind is QtMsgType.QtFatalMsg
+        if sys.stderr is not None:
+            print(f"planner: {no_display}" if is_fatal else message, file=sys.stderr, flush=True)
+        if is_fatal:
+            os._exit(2)
+
+    qInstallMessageHandler(report)
+    application = Application([sys.argv[0]])
+    qInstallMessageHandler(None)
+    return application
+
+
+def run(path: Path | None, *, has_terminal: bool, no_display: str) -> int:
+    application = _start_qt(no_display)
+    application.setApplicationName(PRODUCT)
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("ai-center-planner")
+    application.setWindowIcon(QIcon(str(theme.ICONS / "planner.svg")))
+    try:
+        window = open_window(path)
+    except InputError as problem:
+        if has_terminal or path is None:
+            raise
+        window = open_window()
+        messages.show_problem(window, "The plan was not opened.", str(problem))
+    application.window = window
+    application.styleHints().colorSchemeChanged.connect(apply_chosen_theme)
+    sys.excepthook = FaultReporter(window)
+    # Python cannot act on Ctrl+C while Qt waits for events. The autosave outlives it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return application.exec()

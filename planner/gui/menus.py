@@ -1,0 +1,208 @@
+"""The menus and the toolbar."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
+
+from planner.catalog.library import CATALOG_DATE
+from planner.gui import messages, settings, theme
+from planner.gui.plan_files import templates
+from planner.gui.tabs.workloads import KIND_NAMES
+from planner.gui.widgets.basics import IconAction, IconButton, label, literal, row, tip
+from planner.paths import user_folder
+from planner.version import PRODUCT, __version__
+
+if TYPE_CHECKING:
+    from planner.gui.manual import Manual
+    from planner.gui.window import MainWindow
+
+Keys = QKeySequence.StandardKey
+EXPORTS = (("Excel workbook", ".xlsx", "Ctrl+E"), ("PowerPoint slides", ".pptx", ""), ("PDF report", ".pdf", ""))
+_THEMES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
+
+
+def apply_chosen_theme() -> None:
+    chosen = settings.text("theme")
+    theme.apply_theme(chosen == "dark" or (chosen != "light" and theme.system_is_dark()))
+
+
+class Commands(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.manual: Manual | None = None
+        bar = window.menuBar()
+        self._file_menu(bar.addMenu("&File"))
+        self._edit_menu(bar.addMenu("&Edit"))
+        self._plan_menu(bar.addMenu("&Plan"))
+        self._design_menu(bar.addMenu("&Design"))
+        window.models.add_commands(bar.addMenu("&Model"))
+        self._view_menu(bar.addMenu("&View"))
+        self._help_menu(bar.addMenu("&Help"))
+        self._toolbar()
+        window.document.changed.connect(self._follow_document)
+        window.document.history.indexChanged.connect(self._follow_document)
+        self._follow_document()
+
+    def _add(self, menu: QMenu, text: str, run: Callable[[], object], keys: Keys | str = "", icon: str = "") -> QAction:
+        def triggered() -> None:
+            self._window.commit_typing()
+            run()
+
+        action = IconAction(text, menu, icon)
+        action.setShortcuts(QKeySequence.keyBindings(keys) if isinstance(keys, Keys) else [QKeySequence(keys)])
+        action.triggered.connect(triggered)
+        menu.addAction(action)
+        return action
+
+    def _file_menu(self, menu: QMenu) -> None:
+        window, files = self._window, self._window.files
+        self._add(menu, "&New", files.new, Keys.New)
+        self.templates = menu.addMenu("New from a &template")
+        self.templates.aboutToShow.connect(self._list_templates)
+        self.open = self._add(menu, "&Open…", files.choose_and_open, Keys.Open, "open")
+        self.recent = menu.addMenu("Open &recent")
+        self.recent.aboutToShow.connect(self._list_recent)
+        menu.addSeparator()
+        self.save = self._add(menu, "&Save", files.save, Keys.Save, "save")
+        self._add(menu, "Save &as…", files.save_as, "Ctrl+Shift+S")
+        menu.addSeparator()
+        self.import_file = self._add(menu, "&Import…", window.import_file, "Ctrl+I", "import")
+        self.import_file.setToolTip("Read Slurm logs, outages, a price list, a request trace or an edited workbook")
+        self.exports = menu.addMenu("&Export")
+        for kind, suffix, keys in EXPORTS:
+            self._add(self.exports, f"{kind}…", partial(window.export, kind, suffix), keys)
+        menu.addSeparator()
+        self._add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _edit_menu(self, menu: QMenu) -> None:
+        history = self._window.document.history
+        self.undo = self._add(menu, "&Undo", history.undo, Keys.Undo, "undo")
+        self.redo = self._add(menu, "&Redo", history.redo, Keys.Redo, "redo")
+        menu.addSeparator()
+        self._add(menu, "&Find a line…", self._find_line, Keys.Find)
+
+    def _plan_menu(self, menu: QMenu) -> None:
+        self._add(menu, "&Rename the plan…", self._window.rename_plan)
+        menu.addSeparator()
+        for kind, name in KIND_NAMES.items():
+            self._add(menu, f"Add {name}…", partial(self._window.add_workload, kind))
+        menu.addSeparator()
+        self._add(menu, "List the &warnings", self._window.status.show_problems, "F8")
+        self._add(menu, "Review newer &catalog values…", self._window.review_updates)
+
+    def _design_menu(self, menu: QMenu) -> None:
+        designs = self._window.designs
+        self.designs = menu
+        self._add(menu, "&Add", designs.add)
+        self.duplicate = self._add(menu, "D&uplicate", designs.duplicate, "Ctrl+D", "add")
+        self.duplicate.setToolTip("Duplicate this design, to try a change beside it (Ctrl+D)")
+        self._add(menu, "&Rename…", designs.rename)
+        self.delete = self._add(menu, "&Delete", designs.delete)
+        menu.addSeparator()
+        self.previous = self._add(menu, "&Previous design", partial(designs.step, -1), "Ctrl+[", "previous")
+        self.next = self._add(menu, "&Next design", partial(designs.step, 1), "Ctrl+]", "next")
+        for action, other in ((self.previous, "Shift+F6"), (self.next, "F6")):
+            action.setShortcuts([QKeySequence(other), *action.shortcuts()])
+            action.setToolTip(f"{action.iconText()} ({other})")
+
+    def _view_menu(self, menu: QMenu) -> None:
+        tabs = self._window.tabs
+        for position in range(tabs.count()):
+            self._add(menu, tabs.tabText(position), partial(tabs.setCurrentIndex, position), f"Ctrl+{position + 1}")
+        menu.addSeparator()
+        self.present = self._add(menu, "&Present", self._window.present, "F5")
+        themes, group = menu.addMenu("&Theme"), QActionGroup(self)
+        for name, text in _THEMES.items():
+            action = group.addAction(self._add(themes, text, partial(self._choose_theme, name)))
+            action.setCheckable(True)
+            action.setChecked(name == settings.text("theme", "system"))
+
+    def _help_menu(self, menu: QMenu) -> None:
+        self._add(menu, "&Manual", partial(self._open_manual, "README.md"), "F1")
+        self._add(menu, "&Glossary", partial(self._open_manual, "glossary.md"))
+        menu.addSeparator()
+        self._add(menu, "&About", self._about).setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _toolbar(self) -> None:
+        window = self._window
+        bar = window.addToolBar("Toolbar")
+        bar.setMovable(False)
+        bar.setIconSize(QSize(18, 18))
+        bar.toggleViewAction().setVisible(False)
+        bar.addActions([self.open, self.save, self.undo, self.redo])
+        bar.addSeparator()
+        chooser, more = QWidget(), IconButton("more", "Add, rename or delete a design")
+        chooser.setLayout(row(label("Design"), window.designs))
+        bar.addWidget(chooser)
+        bar.addActions([self.previous, self.next, self.duplicate])
+        export, present = IconButton("export", "Export", with_text=True), QPushButton("Present")
+        for button, menu in ((more, self.designs), (export, self.exports)):
+            button.setMenu(menu)
+            button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        bar.addWidget(more)
+        imports = QToolButton()
+        imports.setDefaultAction(self.import_file)
+        imports.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        present.setProperty("role", "primary")
+        present.setToolTip("Show the plan full screen (F5)")
+        present.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        present.clicked.connect(self.present.trigger)
+        right = QWidget()
+        right.setLayout(row(None, imports, export, present))
+        bar.addWidget(right)
+
+    def _follow_document(self) -> None:
+        document = self._window.document
+        history = document.history
+        for action, verb, is_possible, step in (
+            (self.undo, "Undo", history.canUndo(), history.undoText()),
+            (self.redo, "Redo", history.canRedo(), history.redoText()),
+        ):
+            action.setEnabled(is_possible)
+            action.setText(f"&{verb}: {literal(step)}" if step else f"&{verb}")
+            action.setToolTip(tip(f"{verb}: {step}" if step else verb))
+        for action in (self.delete, self.previous, self.next):
+            action.setEnabled(len(document.sized.plan.designs) > 1)
+
+    def _list_templates(self) -> None:
+        if self.templates.isEmpty():
+            for name, path in templates():
+                self._add(self.templates, literal(name), partial(self._window.files.new, path))
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in settings.recent_files():
+            self._add(self.recent, literal(str(path)), partial(self._window.files.open, path))
+        if self.recent.isEmpty():
+            self.recent.addAction("None yet").setEnabled(False)
+
+    def _find_line(self) -> None:
+        from planner.gui.finder import LineFinder
+
+        finder = LineFinder(self._window, self._window.document.sized)
+        if finder.exec() and finder.key:
+            self._window.reveal(finder.key)
+        finder.deleteLater()
+
+    def _choose_theme(self, name: str) -> None:
+        settings.stored().setValue("theme", name)
+        apply_chosen_theme()
+
+    def _open_manual(self, page: str) -> None:
+        from planner.gui.manual import Manual
+
+        self.manual = self.manual or Manual(self._window)
+        self.manual.open_page(page)
+
+    def _about(self) -> None:
+        message = (
+            f"Sizes and budgets GPU clusters. The catalog is of {CATALOG_DATE}.\n\n"
+            f"Your catalog, settings, autosaves and log are in {user_folder()}.\n\n"
+            "MIT licence. It uses Qt and PySide6 under the LGPL, version 3."
+        )
+        messages.show_note(self._window, f"{PRODUCT} {__version__}", message)

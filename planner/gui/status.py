@@ -1,0 +1,93 @@
+"""The status bar: the design in five figures, and its warnings."""
+
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy, QStatusBar, QToolButton
+
+from planner.gui import theme
+from planner.gui.document import Document
+from planner.gui.widgets.basics import column, label, literal, tip
+from planner.gui.widgets.problems import ProblemList
+from planner.sheet import Severity
+
+_FIGURES = {
+    "design.gpus": "{}",
+    "site.racks": "{}",
+    "site.it_power": "{}",
+    "budget.capital": "{} capital",
+    "budget.total": "{} in total",
+}
+_NOTE_MS = 10_000
+_LIST_WIDTH, _LIST_HEIGHT = 620, 440
+
+
+def _button() -> QToolButton:
+    button = QToolButton()
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setStyleSheet("padding: 0 6px")
+    return button
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}" if count else ""
+
+
+class StatusBar(QStatusBar):
+    line_wanted = Signal(str)
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self.figures = {key: _button() for key in _FIGURES}
+        self.warnings, self.updates, self.note = _button(), _button(), label(role="muted")
+        self.problems: ProblemList | None = None
+        self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_MS)
+        self.setSizeGripEnabled(False)
+        for key, button in self.figures.items():
+            button.clicked.connect(lambda _=False, key=key: self.line_wanted.emit(key))
+        for button in (self.warnings, self.updates):
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        for widget in (*self.figures.values(), self.warnings):
+            self.addPermanentWidget(widget)
+        self.addPermanentWidget(self.note, 1)
+        self.addPermanentWidget(self.updates)
+        self.updates.setText("The catalog has newer values: review them")
+        self.updates.hide()
+        self.warnings.clicked.connect(self.show_problems)
+        self._note_timer.timeout.connect(self.note.clear)
+        document.changed.connect(self.refresh)
+        theme.events.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        sized, colours = self._document.sized, theme.colours()
+        for key, button in self.figures.items():
+            button.setText(literal(_FIGURES[key].format(sized.text(key))))
+            button.setToolTip(tip(f"{sized.line(key).label}. Click to see why."))
+        errors, warnings, notes = (sum(f.severity is severity for f in sized.problems) for severity in Severity)
+        counts = (_counted(errors, "problem"), _counted(warnings, "warning"), _counted(notes, "note"))
+        look = "bad" if errors else "caution" if warnings else "good"
+        self.warnings.setText(", ".join(filter(None, counts)) or "No warnings")
+        self.warnings.setIcon(theme.icon(look, getattr(colours, look)))
+        self.updates.setIcon(theme.icon("note", colours.accent))
+
+    def say(self, text: str) -> None:
+        self.note.setText(text)
+        self.note.setToolTip(tip(text))
+        self._note_timer.start()
+
+    def show_problems(self) -> None:
+        popup = QFrame(self, Qt.WindowType.Popup)
+        popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        popup.setProperty("role", "card")
+        self.problems = ProblemList(_LIST_HEIGHT)
+        self.problems.show_problems(self._document.sized, self._document.sized.problems, with_places=True)
+        self.problems.document().setTextWidth(_LIST_WIDTH - 40)
+        self.problems.line_wanted.connect(popup.close)
+        self.problems.line_wanted.connect(self.line_wanted)
+        popup.setLayout(column(self.problems, margin=10))
+        popup.resize(_LIST_WIDTH, self.problems.sizeHint().height() + 24)
+        left = max(min(self.warnings.x(), self.width() - _LIST_WIDTH), 0)
+        popup.move(self.mapToGlobal(QPoint(left, -popup.height())))
+        popup.show()
+        self.problems.setFocus()

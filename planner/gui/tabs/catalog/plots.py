@@ -1,0 +1,63 @@
+"""The Catalog tab's charts: any two columns against each other, the memory wall and the roofline."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from planner.catalog.compute import Accelerator, Memory, System
+from planner.catalog.entry import Entry
+from planner.gui.inputs.editors import OptionBox
+from planner.gui.widgets.basics import label, row
+from planner.gui.widgets.chart_deck import ChartDeck
+from planner.report.catalog import CATALOG_CHARTS, attributes, scatter
+from planner.report.charts import Chart
+from planner.report.page import ChartMaker
+from planner.sizing.sized import Sized
+
+
+class CatalogCharts(ChartDeck):
+    def __init__(self) -> None:
+        super().__init__()
+        self.x_column, self.y_column = OptionBox(), OptionBox()
+        self._listing: tuple[type[Entry], Sequence[Entry], Sized] | None = None
+        for box, name in (
+            (self.y_column, "Column on the vertical axis"),
+            (self.x_column, "Column on the horizontal axis"),
+        ):
+            box.setAccessibleName(name)
+            box.setMinimumContentsLength(18)
+            box.committed.connect(self._choose_columns)
+        chooser = QWidget()
+        chooser.setLayout(
+            row(label("Plot", "muted"), self.y_column, label("against", "muted"), self.x_column, spacing=6)
+        )
+        self.tools.insertWidget(2, chooser)
+
+    def show_entries(self, kind: type[Entry], entries: Sequence[Entry], sized: Sized) -> None:
+        earlier, self._listing = self._listing, (kind, entries, sized)
+        if earlier is None or earlier[0] is not kind:
+            figures = [attribute for attribute in attributes(kind) if attribute.is_figure]
+            options = [(attribute.heading, attribute.heading) for attribute in figures]
+            first = [attribute.heading for attribute in figures if not attribute.is_year][:2]
+            self.x_column.show_options(options, first[0])
+            self.y_column.show_options(options, first[-1])
+            self._plot(first=1 if kind is Accelerator else 0)
+        elif earlier[1] != entries:
+            self._plot(first=self.first)
+        else:
+            self.show_charts(self.makers, sized)
+
+    def _choose_columns(self) -> None:
+        self._plot(first=0)
+
+    def _plot(self, first: int) -> None:
+        assert self._listing is not None
+        kind, entries, sized = self._listing
+        by_heading = {attribute.heading: attribute for attribute in attributes(kind)}
+        x, y = by_heading[self.x_column.value()], by_heading[self.y_column.value()]
+
+        def make(sized: Sized, _workload_id: str) -> Chart:
+            return scatter(entries, x, y, sized)
+
+        others = CATALOG_CHARTS if kind in (Accelerator, System, Memory) else ()
+        self.show_charts((ChartMaker("any-two-columns", make), *others), sized, first=first)

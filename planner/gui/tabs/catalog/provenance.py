@@ -1,0 +1,32 @@
+"""Where the selected catalog value comes from, when it was true, and how sure it is."""
+
+from html import escape
+
+from PySide6.QtWidgets import QTextBrowser
+
+from planner.catalog.entry import Entry
+from planner.report.catalog import Attribute
+
+
+class Provenance(QTextBrowser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Source of the selected value")
+        self.document().setDocumentMargin(0)
+        self.document().setDefaultStyleSheet("p { margin: 0 0 4px }")
+        self.setPlaceholderText("Select any value to see its source, its date and how sure it is.")
+
+    def show_source(self, entry: Entry | None, attribute: Attribute | None) -> None:
+        if entry is None:
+            self.clear()
+            return
+        source = attribute.source(entry) if attribute else entry.source_of()
+        paragraphs = [f"<b>{escape(entry.name)}</b>"]
+        if attribute:
+            paragraphs.append(escape(f"{attribute.heading}: {attribute.cell(entry).text}"))
+        if attribute and attribute.value(entry) is None:
+            paragraphs.append("The catalog has no figure for this. Edit the entry to add yours.")
+        else:
+            paragraphs.append(escape(f"{source.confidence.value.capitalize()}, {source.date or 'undated'}."))
+            paragraphs.append(escape(f"Source: {source.name}"))
+        self.setHtml("".join(f"<p>{text}</p>" for text in (*paragraphs, escape(entry.notes)) if text))

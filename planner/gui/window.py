@@ -1,0 +1,198 @@
+"""The main window. Whatever the first tab does not need is imported when someone asks for it."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
+
+from planner.errors import InputError
+from planner.files import read_json_object
+from planner.gui import messages, settings
+from planner.gui.designs import DesignSwitcher
+from planner.gui.document import Document
+from planner.gui.menus import Commands
+from planner.gui.model_entry import ModelEntry
+from planner.gui.plan_files import PlanFiles
+from planner.gui.status import StatusBar
+from planner.gui.tabs.base import LazyTab
+from planner.gui.tabs.page import PageTab, workload_kinds
+from planner.gui.tabs.workloads import add_named_workload
+from planner.plan.document import WorkloadKind
+from planner.plan.file import PLAN_SIZE_LIMIT, PLAN_SUFFIX
+from planner.report.page import Page
+from planner.report.pages import PAGES
+from planner.sheet import Topic
+from planner.sizing.storing import catalog_updates
+from planner.version import PRODUCT
+
+CATALOG, COMPARE = "Catalog", "Compare"
+_FIRST_SIZE = QSize(1440, 900)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, document: Document, path: Path | None = None) -> None:
+        super().__init__()
+        self.document = document
+        self.files, self.designs = PlanFiles(self, document, path), DesignSwitcher(self, document)
+        self.models = ModelEntry(self, document, self.workload_for_model)
+        self.status, self.tabs = StatusBar(document), QTabWidget()
+        pages = {page.topic.value: partial(self._page_tab, page) for page in PAGES}
+        builders = {CATALOG: self._catalog_tab, **pages, COMPARE: self._compare_tab}
+        self._holders = {title: LazyTab(build) for title, build in builders.items()}
+        self.tabs.tabBar().setObjectName("main")
+        self.tabs.tabBar().setAccessibleName("Tabs")
+        for title, holder in self._holders.items():
+            self.tabs.addTab(holder, title)
+        self.setCentralWidget(self.tabs)
+        self.setStatusBar(self.status)
+        self.commands = Commands(self)
+        self.setAcceptDrops(True)
+        geometry = settings.stored().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+        self.files.moved.connect(self._show_title)
+        self.files.noted.connect(self.status.say)
+        self.status.line_wanted.connect(self.reveal)
+        self.status.updates.clicked.connect(self.review_updates)
+        document.changed.connect(self._show_title)
+        document.history.cleanChanged.connect(self._show_title)
+        # Comparing with the catalog reads its files, which can wait until the tab is drawn.
+        self._update_check = QTimer(self, singleShot=True, interval=400)
+        self._update_check.timeout.connect(self.offer_updates)
+        document.changed.connect(self._update_check.start)
+        self._update_check.start()
+        self._show_title()
+        self.show_tab(PAGES[0].topic)
+
+    def show_tab(self, title: str) -> QWidget:
+        content = self._holders[title].content()
+        self.tabs.setCurrentWidget(self._holders[title])
+        return content
+
+    def current_tab(self) -> QWidget:
+        return self._holders[self.tabs.tabText(self.tabs.currentIndex())].content()
+
+    def reveal(self, key: str) -> None:
+        """Go to a line, on whichever tab has it. Every page has the hardware's inputs."""
+        topic, tab = self.document.sized.line(key).topic, self.current_tab()
+        if topic is not Topic.DESIGN:
+            tab = self.show_tab(topic)
+        elif not isinstance(tab, PageTab):
+            tab = self.show_tab(Topic.CENTER)
+        assert isinstance(tab, PageTab)
+        tab.reveal(key)
+
+    def commit_typing(self) -> None:
+        """A shortcut or a toolbar button does not take the focus, so what is half typed would be left out."""
+        if (editor := self.focusWidget()) is not None:
+            editor.clearFocus()
+            editor.setFocus()
+
+    def workload_for_model(self) -> str:
+        """The workload in view, or else the one that the user picks."""
+        tab = self.current_tab()
+        if isinstance(tab, PageTab) and (shown := tab.workloads.current()) and shown.kind != "pool":
+            return shown.id
+        workloads = [workload for workload in self.document.sized.plan.workloads if workload.kind != "pool"]
+        if not workloads:
+            raise InputError("The plan has no training job or inference service. Add one from the Plan menu.")
+        position = messages.ask_which(self, "Use the model", "For which workload?", [w.name for w in workloads])
+        return "" if position is None else workloads[position].id
+
+    def add_workload(self, kind: WorkloadKind) -> None:
+        if workload_id := add_named_workload(self, self.document, kind):
+            tab = self.show_tab(next(page.topic for page in PAGES if kind in workload_kinds(page)))
+            assert isinstance(tab, PageTab)
+            tab.workloads.choose(workload_id)
+
+    def rename_plan(self) -> None:
+        plan = self.document.sized.plan
+        if name := messages.ask_text(self, "Rename the plan", "The name on its workbook and slides", plan.name):
+            with messages.refusals_shown(self, "The plan was not renamed."):
+                self.document.apply(plan.changed(name=name), "Rename the plan")
+
+    def export(self, kind: str, suffix: str) -> None:
+        from planner.gui.exporting import export_in_window
+
+        if path := messages.ask_to_save(self, "Export", kind, suffix, self.files.suggested_path(suffix)):
+            export_in_window(self, self.document.sized, path)
+
+    def present(self) -> None:
+        from planner.gui.presentation import present
+
+        present(self.document, self)
+
+    def import_file(self, path: Path | None = None) -> None:
+        from planner.gui.importing.flow import import_file
+
+        import_file(self, self.document, path)
+
+    def offer_updates(self) -> None:
+        self.status.updates.setVisible(bool(catalog_updates(self.document.sized)))
+
+    def review_updates(self) -> None:
+        from planner.gui.catalog_editing import CatalogActions
+
+        CatalogActions(self, self.document).review_updates()
+
+    def take_file(self, path: Path) -> None:
+        """Opens a plan, reads a model's config.json or its folder, and imports anything else."""
+        if path.is_dir():
+            self.models.open_config(path / "config.json")
+        elif path.name.lower().endswith(PLAN_SUFFIX) or (path.suffix.lower() == ".json" and _holds_a_plan(path)):
+            self.files.open(path)
+        elif path.suffix.lower() == ".json":
+            self.models.open_config(path)
+        else:
+            self.import_file(path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        urls = event.mimeData().urls()
+        if len(urls) == 1 and urls[0].isLocalFile():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = Path(event.mimeData().urls()[0].toLocalFile())
+        event.acceptProposedAction()
+        # Later, since the program that the file came from waits until this returns.
+        QTimer.singleShot(0, self, lambda: self.take_file(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.commit_typing()
+        event.setAccepted(self.files.may_discard())
+        if event.isAccepted():
+            self.files.drop_copy()
+            settings.stored().setValue("geometry", self.saveGeometry())
+
+    def _show_title(self) -> None:
+        place = f" ({self.files.path.name})" if self.files.path else ""
+        name = f"{self.document.sized.plan.name}{place}".replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – {PRODUCT}")
+        self.setWindowModified(self.document.is_modified)
+
+    def _page_tab(self, page: Page) -> QWidget:
+        tab = PageTab(self.document, page)
+        tab.line_wanted.connect(self.reveal)
+        return tab
+
+    def _catalog_tab(self) -> QWidget:
+        from planner.gui.tabs.catalog import CatalogTab
+
+        tab = CatalogTab(self.document)
+        tab.line_wanted.connect(self.reveal)
+        tab.noted.connect(self.status.say)
+        return tab
+
+    def _compare_tab(self) -> QWidget:
+        from planner.gui.tabs.compare import CompareTab
+
+        return CompareTab(self.document)
+
+
+def _holds_a_plan(path: Path) -> bool:
+    try:
+        return "designs" in read_json_object(path, PLAN_SIZE_LIMIT)
+    except InputError:
+        return False
