@@ -1,0 +1,50 @@
+"""`planner export`: a workbook, slides, a PDF report, one chart or the plan, with no display."""
+
+import argparse
+from pathlib import Path
+
+from planner.commands.plan_options import add_plan_options, sized_from
+from planner.errors import InputError
+from planner.export.documents import PICTURES, ending_of, write_document
+from planner.files import write_atomically
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_plan_options(parser)
+    parser.add_argument(
+        "-o", "--output", required=True, type=Path, metavar="FILE",
+        help="ending in .xlsx, .pptx, .pdf or .plan.json; or in .png or .svg, with --chart",
+    )
+    parser.add_argument("--chart", metavar="NAME", help="such as serve.memory; leave it out to see the plan's names")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    path, ending = arguments.output, ending_of(arguments.output)
+    if arguments.chart is not None and ending not in PICTURES:
+        raise InputError(f"{path}: --chart writes a picture, so the name must end in {' or '.join(PICTURES)}.")
+    sized = sized_from(arguments)
+    if ending in PICTURES:
+        from planner.report.chart_names import chart_named
+
+        chart = chart_named(sized, arguments.chart)
+        _start_qt()
+        from planner.gui.charts.images import PICTURE_FORMATS
+
+        write_atomically(path, PICTURE_FORMATS[ending](chart, sized.sheet.currency))
+    elif ending == ".pdf":
+        _start_qt()
+        from planner.gui.pdf import write_pdf
+
+        write_pdf(sized, path)
+    else:
+        write_document(sized, path)
+    print(f"Wrote {path}")
+    return 0
+
+
+def _start_qt() -> None:
+    try:
+        from planner.gui.charts.headless import start_without_display
+    except ImportError as problem:
+        raise InputError(f"PDFs and pictures need Qt, which could not be loaded: {problem}.") from None
+    start_without_display()

@@ -1,0 +1,34 @@
+"""Chooses the writer by a file's ending, for the formats that need no Qt."""
+
+from pathlib import Path
+
+from planner.errors import InputError
+from planner.plan.file import PLAN_SUFFIX, write_plan
+from planner.progress import Progress, ignore_progress
+from planner.sizing.sized import Sized
+from planner.sizing.storing import plan_to_save
+
+DOCUMENTS = (".xlsx", ".pptx", ".pdf", PLAN_SUFFIX)
+PICTURES = (".png", ".svg")
+
+
+def ending_of(path: Path, allowed: tuple[str, ...] = DOCUMENTS + PICTURES) -> str:
+    for ending in allowed:
+        if path.name.lower().endswith(ending):
+            return ending
+    raise InputError(f"{path}: the name must end in {', '.join(allowed[:-1])} or {allowed[-1]}, to say what to write.")
+
+
+def write_document(sized: Sized, path: Path, progress: Progress = ignore_progress) -> None:
+    """A workbook, a slide deck or a plan. Each writer's libraries are slow to load, so only its own are."""
+    ending = ending_of(path, (".xlsx", ".pptx", PLAN_SUFFIX))
+    if ending == ".xlsx":
+        from planner.export.workbook import write_workbook
+
+        write_workbook(sized, path, progress)
+    elif ending == ".pptx":
+        from planner.export.slides import write_slides
+
+        write_slides(sized, path, progress)
+    else:
+        write_plan(plan_to_save(sized), path)
