@@ -20,6 +20,7 @@ _KORTHIKANTI = reported("After Korthikanti et al., arXiv 2205.05198, for gated a
 
 @dataclass(frozen=True)
 class Activations:
+    layer: Line
     kept_per_layer: Line
     working_layer: Line
     logits: Line
@@ -109,4 +110,4 @@ def activations(job: Job, state: State) -> Activations:
         when(compiled.yes, compiled_bytes, eager_bytes) * layout.micro_tokens * model.vocabulary / layout.tp,
         "A score for every word at every token, on the last stage.",
     )
-    return Activations(kept, working, logits, routed_width)
+    return Activations(layer, kept, working, logits, routed_width)

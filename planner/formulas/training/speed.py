@@ -14,11 +14,11 @@ from planner.sheet import (
     Scope,
     Section,
     Severity,
-    all_of,
     estimate,
     is_known,
     known_or,
     largest,
+    negate,
     reported,
     smallest,
     when,
@@ -27,6 +27,7 @@ from planner.sheet import units as u
 
 _PIPELINE = reported("Narayanan et al., arXiv 2104.04473", "2021")
 _FITTED = estimate("Fitted to tuned Llama runs of Megatron-Bridge and the Llama 3 paper", "2026-12")
+_NARROWEST_FITTED = 8192
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Speed:
 
 def training_speed(job: Job, state: State, activations: Activations, memory: Memory, hardware: Hardware) -> Speed:
     s, layout = job.s.under("Speed"), job.layout
-    peak, flops, arithmetic = _arithmetic(s, job, hardware)
+    peak, flops, arithmetic = _arithmetic(s, job, activations, hardware)
     exposed = _communication(s.under("Communication"), job, state, activations, memory, hardware, arithmetic)
     offload = _offload(s.under("Optimizer offload"), job, state, memory, hardware)
     bubble = s.line(
@@ -77,44 +78,41 @@ def training_speed(job: Job, state: State, activations: Activations, memory: Mem
     )
     measured = {
         "mixtures of experts": job.model.experts <= 0,
-        "LoRA": job.method.is_("full"),
+        "QLoRA": negate(job.method.is_("qlora")),
+        "models narrower than Llama 70B, which ran up to 2.5 times slower": job.model.hidden >= _NARROWEST_FITTED,
         "this vendor's GPUs": holds(hardware.gpu.entry.vendor == "NVIDIA"),
     }
     s.check_each(
         "speed_validated",
         "Speeds like this one have been measured",
         measured,
-        "The speed estimate has not been compared with measured runs for {failing}. Override it if you can.",
+        "The speed estimate is not validated for {failing}. Override it if you can.",
         Severity.NOTE,
     )
     return Speed(per_gpu, whole, compute_time)
 
 
-def _arithmetic(s: Section, job: Job, hardware: Hardware) -> tuple[Line, Line, Line]:
+def _arithmetic(s: Section, job: Job, activations: Activations, hardware: Hardware) -> tuple[Line, Line, Line]:
     layout, model, gpu = job.layout, job.model, hardware.gpu
     tuning = s.under("Speed assumptions")
-    efficiency = tuning.input(
-        "kernel_efficiency",
-        "Kernel efficiency",
-        u.FRACTION,
-        0.5,
-        "The share of dense peak reached before communication and the bubble.",
-        positive=True,
-        maximum=1,
-        between=(0.4, 0.56),
-        source=_FITTED,
-        scope=Scope.DESIGN,
-    )
-    four_bit = tuning.input(
-        "four_bit_factor",
-        "Efficiency kept in 4 bits",
-        u.FRACTION,
-        0.56,
-        "Attention and conversions do not get faster with the matrices.",
-        positive=True,
-        maximum=1,
-        source=_FITTED,
-        scope=Scope.DESIGN,
+    sixteen, eight, four = (
+        tuning.input(
+            f"efficiency_{bits}_bit",
+            f"Matrix efficiency in {bits} bits",
+            u.FRACTION,
+            share,
+            f"The share of dense peak that the matrix products reach, {basis}.",
+            positive=True,
+            maximum=1,
+            between=between,
+            source=_FITTED,
+            scope=Scope.DESIGN,
+        )
+        for bits, share, between, basis in (
+            (16, 0.55, (0.45, 0.65), "in production runs"),
+            (8, 0.68, (0.45, 0.75), "in NVIDIA's tuned benchmarks"),
+            (4, 0.42, (0.3, 0.48), "in NVIDIA's tuned benchmarks"),
+        )
     )
     sparse = tuning.input(
         "expert_factor",
@@ -138,6 +136,16 @@ def _arithmetic(s: Section, job: Job, hardware: Hardware) -> tuple[Line, Line, L
         scope=Scope.DESIGN,
     )
 
+    passes = tuning.input(
+        "activation_passes",
+        "Passes over the activations",
+        u.RATIO,
+        24,
+        "Norms, gates and conversions are bound by memory bandwidth, which weighs more in narrow models.",
+        source=_FITTED,
+        scope=Scope.DESIGN,
+    )
+
     in_fp4 = job.precision.is_("nvfp4", "mxfp4")
     own_peak = when(in_fp4, gpu.fp4, when(job.precision.is_("fp8"), gpu.fp8, gpu.bf16))
     s.check(
@@ -150,13 +158,15 @@ def _arithmetic(s: Section, job: Job, hardware: Hardware) -> tuple[Line, Line, L
         fix=job.precision,
     )
     peak = s.line("peak_rate", "Dense peak in this precision", u.TFLOPS, known_or(own_peak, gpu.bf16), "Of one GPU.")
-    kept = when(all_of(in_fp4, is_known(gpu.fp4)), four_bit, 1) * when(model.experts > 0, sparse, 1)
+    kept = when(is_known(own_peak), when(in_fp4, four, when(job.precision.is_("fp8"), eight, sixteen)), sixteen) * when(
+        model.experts > 0, sparse, 1
+    )
     filled = layout.micro_tokens / (layout.micro_tokens + half_speed)
     rate = s.line(
         "arithmetic_rate",
         "Arithmetic rate reached",
         u.TFLOPS,
-        peak * efficiency * kept * filled,
+        peak * kept * filled,
         "While the GPU is computing.",
     )
     attention = s.line(
@@ -182,12 +192,13 @@ def _arithmetic(s: Section, job: Job, hardware: Hardware) -> tuple[Line, Line, L
     )
     selective = forward / 2 if job.framework.selective_drops_matrices else attention
     redone = layout.recompute.select({"none": 0, "selective": selective, "full": forward})
+    moved = activations.layer * layout.tp / layout.micro_tokens * model.depth * passes
     time = s.line(
         "arithmetic_time",
         "Arithmetic time for a token",
         u.MICROSECOND,
-        (flops + redone) / rate,
-        "GPU time, recomputation included.",
+        (flops + redone) / rate + moved / gpu.bandwidth,
+        "GPU time, with recomputation and the work between the matrices.",
     )
     return peak, flops, time
 
