@@ -22,7 +22,7 @@ _LEAST_TOKENS_TO_SPLIT = 4096
 """Context parallelism is tried only while each GPU keeps this many tokens of a sequence."""
 _DOUBLINGS = 7
 """A job that does not fit on 128 times the GPUs that its state needs is given up on."""
-_MOST_SERVING_STAGES = 32
+_SERVING_STAGES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 
 
 @dataclass(frozen=True)
@@ -167,7 +167,7 @@ def serving_layouts(
     """Those that fit first; then, given a deployment, those that meet the latency targets on the fewest GPUs."""
     service, memory = serving.service, serving.memory
     tensor = _divisors(result[service.model.heads], result[hardware.links.domain])
-    stages = range(1, int(min(result[service.model.depth], _MOST_SERVING_STAGES)) + 1)
+    stages = [count for count in _SERVING_STAGES if count <= result[service.model.depth]]
     pairs = np.array(list(product(_choices(result, service.tp, tensor), _choices(result, service.pp, stages))), float)
     inputs = {service.tp.key: pairs[:, 0], service.pp.key: pairs[:, 1]}
     speed, size = serving.speed, pairs[:, 0] * pairs[:, 1]
@@ -186,9 +186,8 @@ def serving_layouts(
     criteria = [np.where(misses, found[memory.needed.key], 0)]
     if deployment:
         met = found[speed.meets_token_target.key] + found[deployment.ladder.meets_target.key]
-        # Pipelines are harder to run and unvalidated, so one must save a fifth of the GPUs to be preferred.
-        gpus = found[deployment.replicas.gpus.key] * np.where(pairs[:, 1] > 1, 1.25, 1)
-        criteria += [(size > result[hardware.gpus]) * 1.0, -met, verdict, gpus]
+        # The speed of pipelines is not validated, so one is chosen only where nothing else will do.
+        criteria += [size > result[hardware.gpus], -met, verdict, pairs[:, 1] > 1, found[deployment.replicas.gpus.key]]
     return _ranked(inputs, found, memory.verdict, *criteria, size, pairs[:, 1])
 
 

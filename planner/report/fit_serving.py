@@ -1,0 +1,151 @@
+"""Will it fit, for an inference service."""
+
+import numpy as np
+
+from planner.formulas.model import DOES_NOT_FIT, FITS, TIGHT
+from planner.report.charts import Axis, Bars, BarSeries, Chart, Curve, Notice, Plot
+from planner.report.fit_maps import fit_map, gpus_needed
+from planner.report.page import Answer, Cell, ChartMaker, Row, Table, TableMaker, View
+from planner.report.palette import Hue
+from planner.report.wording import figure, problems_on, rule, said, series, verdict_of
+from planner.sheet import Topic
+from planner.sheet import units as u
+from planner.sheet.entering import write_value
+from planner.sizing.layouts import Layouts, serving_layouts
+from planner.sizing.sized import Sized
+from planner.studies.fit import with_free_layout
+
+_RUNNERS_UP = 10
+
+
+def answer(sized: Sized, w: str) -> Answer:
+    serving, deployment = sized.parts.serving[w], sized.parts.deployments[w]
+    memory, replicas = serving.memory, deployment.replicas
+    model, gpus = sized.text(f"{w}.model"), sized.text(serving.service.replica_gpus)
+    if sized.plain(memory.verdict) == DOES_NOT_FIT:
+        free = with_free_layout(sized, w)
+        remedy = "Use smaller formats or a shorter context, or pick a GPU with more memory."
+        if free.plain(memory.verdict.key) in (FITS, TIGHT):
+            remedy = f"With the layout on auto it would fit on {free.text(f'{w}.fewest_gpus')}."
+        sentence = (
+            f"{model} does not fit on {gpus}: it needs {sized.text(memory.needed)} on each, "
+            f"and the engine has {sized.text(memory.budget)}. {remedy}"
+        )
+    else:
+        fit = "is a tight fit" if sized.plain(memory.verdict) == TIGHT else "serves"
+        sentence = (
+            f"{model} {fit} on {gpus}, with room for {sized.text(memory.sequences)}. "
+            f"The load takes {sized.text(replicas.count)}, {sized.text(replicas.gpus)} in all."
+        )
+    figures = [
+        figure(sized, serving.weights.total, f"of weights in {sized.text(serving.weights.format).upper()}"),
+        figure(sized, serving.speed.peak_throughput, "a replica, at most"),
+        figure(sized, deployment.ladder.first_token, "to the first token"),
+        figure(sized, serving.speed.token_time, "for each token"),
+        figure(sized, serving.speed.decode_ceiling, "decode ceiling"),
+    ]
+    return Answer(verdict_of(problems_on(sized, Topic.FIT, w)), sentence, figures)
+
+
+def memory_chart(sized: Sized, w: str) -> Chart:
+    memory = sized.parts.serving[w].memory
+    finding = f"Weights take {sized.text(memory.resident)} of a GPU and leave {sized.text(memory.pool)} for the cache"
+    parts = (
+        ("Weights", memory.resident, Hue.BLUE),
+        ("Engine", memory.overhead, Hue.GREY),
+        ("KV cache", memory.pool, Hue.GREEN),
+    )
+    return Bars(
+        "Memory on a serving GPU, by part",
+        finding,
+        ["Each GPU"],
+        Axis("Memory", u.GB),
+        [series(sized, name, [line], hue) for name, line, hue in parts],
+        rules=[rule(sized, "GPU memory", sized.parts.hardware.gpu.memory)],
+    )
+
+
+def formats_chart(sized: Sized, w: str) -> Chart:
+    weights = sized.parts.serving[w].weights
+    formats = weights.format.options
+    sizes = sized.vary({weights.format.key: np.arange(len(formats))}, [weights.total.key])[weights.total.key]
+    finding = (
+        f"The weights take from {said(sized, sizes.min(), weights.total)} to "
+        f"{said(sized, sizes.max(), weights.total)}, by format"
+    )
+    names = [name.upper().replace("NATIVE", "As shipped") for name in formats]
+    return Bars(
+        "Weights by format", finding, names, Axis("Weights", u.GB), [BarSeries("Weights", sizes.tolist(), Hue.BLUE)]
+    )
+
+
+def _layouts(sized: Sized, w: str) -> tuple[Layouts, list[str]]:
+    serving = sized.parts.serving[w]
+    layouts = serving_layouts(sized, serving, sized.parts.hardware, sized.parts.deployments[w])
+    pairs = zip(layouts[serving.service.tp][:_RUNNERS_UP], layouts[serving.service.pp], strict=False)
+    return layouts, [f"TP {tp:.0f}" + f", PP {pp:.0f}" * int(pp > 1) for tp, pp in pairs]
+
+
+def layouts_chart(sized: Sized, w: str) -> Chart:
+    serving, (layouts, names) = sized.parts.serving[w], _layouts(sized, w)
+    subject, shown = "Layouts by memory and speed", slice(len(names))
+    speeds = (layouts[serving.speed.peak_throughput] / layouts[serving.service.replica_gpus])[shown]
+    if not (speeds > 0).any():
+        return Notice(subject, "No layout that keeps the values that you have set has room for a conversation.")
+    curve = Curve(
+        "Layouts", layouts[serving.memory.needed][shown].tolist(), speeds.tolist(), Hue.GREEN, "points", names
+    )
+    return Plot(
+        subject,
+        f"{names[int(np.nanargmax(speeds))]} gives the most output for each GPU",
+        Axis("Weights, engine and one conversation, on a GPU", u.GB),
+        Axis("Peak output of each GPU", u.TOKENS_PER_S),
+        [curve],
+        [rule(sized, "Engine's memory", serving.memory.budget, vertical=True)],
+    )
+
+
+def runners_up(sized: Sized, w: str) -> Table:
+    serving, (layouts, names) = sized.parts.serving[w], _layouts(sized, w)
+    shown = (
+        serving.memory.needed,
+        serving.speed.peak_throughput,
+        serving.speed.token_time,
+        sized.parts.deployments[w].replicas.gpus,
+    )
+    rows = []
+    for i, name in enumerate(names):
+        in_use = all(sized[key] == values[i] for key, values in layouts.inputs.items())
+        numbers = [Cell(said(sized, layouts[line][i], line), float(layouts[line][i])) for line in shown]
+        verdict = Cell(write_value(layouts.verdict, np.nan_to_num(layouts[layouts.verdict][i], nan=2)))
+        rows.append(
+            Row(
+                [Cell(name, marked=in_use), *numbers, verdict],
+                {key: f"{values[i]:.0f}" for key, values in layouts.inputs.items()},
+            )
+        )
+    columns = ("Layout", "Memory needed", "Peak output", "Time for each token", "GPUs for the load", "Verdict")
+    return Table("Runners-up", columns, rows, "Those that meet the latency targets on the fewest GPUs come first.")
+
+
+VIEW = View(
+    (
+        "design.system",
+        "design.nodes",
+        "{w}.model",
+        "{w}.weight_format",
+        "{w}.kv_format",
+        "{w}.input_tokens",
+        "{w}.output_tokens",
+        "{w}.sequences",
+    ),
+    answer,
+    (
+        ChartMaker("memory", memory_chart),
+        ChartMaker("gpus-needed", gpus_needed, slow=True),
+        ChartMaker("weight-formats", formats_chart),
+        ChartMaker("layouts", layouts_chart),
+        ChartMaker("fit-map", fit_map, slow=True),
+    ),
+    (TableMaker("Runners-up", runners_up),),
+)

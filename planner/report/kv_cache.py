@@ -1,0 +1,255 @@
+"""The KV cache page."""
+
+import math
+
+import numpy as np
+
+from planner.report.charts import Axis, Bars, Chart, Curve, Notice, Plot, Rule
+from planner.report.page import Answer, Cell, ChartMaker, Row, Table, TableMaker, Verdict, View, line_cell
+from planner.report.palette import Hue
+from planner.report.wording import figure, log_steps, point, problems_on, rule, said, series, swept, verdict_of
+from planner.sheet import Topic
+from planner.sheet import units as u
+from planner.sizing.sized import Sized
+
+_NO_ROOM = (
+    "One conversation does not fit beside the weights in GPU memory, where attention must read it, so no tier can help."
+)
+_TIER_NAMES = ("G1 GPU memory", "G2 host memory", "G3 local flash", "G4 shared")
+
+
+def _is_sized(sized: Sized, w: str) -> bool:
+    return math.isfinite(sized[sized.parts.deployments[w].replicas.count])
+
+
+def answer(sized: Sized, w: str) -> Answer:
+    serving, deployment = sized.parts.serving[w], sized.parts.deployments[w]
+    replicas, ladder, cache = deployment.replicas, deployment.ladder, serving.cache
+    figures = [
+        figure(sized, cache.per_token, "for a token"),
+        figure(sized, cache.conversation, "for a conversation"),
+        figure(sized, cache.total, "for all of them"),
+    ]
+    if not _is_sized(sized, w):
+        cause = sized.first_unknown(replicas.count)
+        unknown = f"The service cannot be sized: “{cause.label if cause else ''}” is unknown."
+        return Answer(
+            Verdict.BAD,
+            f"{_NO_ROOM} Use more GPUs in a replica, or a shorter context."
+            if sized[serving.memory.sequences] < 1
+            else unknown,
+            figures,
+        )
+    conversations, saves = sized.text(serving.service.traffic.sequences), sized[f"{w}.offload_saves"]
+    needs = (
+        f"{conversations} {'needs' if conversations.startswith('1 ') else 'need'} {sized.text(replicas.nodes)} "
+        f"({sized.text(replicas.gpus)})"
+    )
+    binds = f"{sized.text(replicas.binding)} sets the size"
+    if sized.plain(serving.offload.depth) == "none":
+        sentence = f"{needs} with all the cache in GPU memory; {binds}."
+    elif sized[replicas.nodes] < sized[replicas.nodes_without_offload]:
+        money = f", which saves {sized.text(f'{w}.offload_saves')} in servers" if saves > 0 else ""
+        sentence = f"{needs} with offload and {sized.number(replicas.nodes_without_offload)} without{money}; {binds}."
+    else:
+        sentence = f"{needs}. Offload saves no nodes here: {binds}."
+    figures += [figure(sized, ladder.hit_rate, "hit rate"), figure(sized, ladder.first_token, "to the first token")]
+    return Answer(verdict_of(problems_on(sized, Topic.KV_CACHE, w)), sentence, figures)
+
+
+def ladder_chart(sized: Sized, w: str) -> Chart:
+    ladder, wanted, subject = (
+        sized.parts.deployments[w].ladder,
+        sized.parts.serving[w].service.traffic.sequences,
+        "Conversations that each tier holds",
+    )
+    if not _is_sized(sized, w):
+        return Notice(subject, _NO_ROOM)
+    held = [ladder.in_gpus, *(rung.held for rung in ladder.rungs)]
+    enough = next((name for name, line in zip(_TIER_NAMES, held, strict=True) if sized[line] >= sized[wanted]), None)
+    finding = (
+        f"{enough} is the first tier that holds all {sized.text(wanted)}"
+        if enough
+        else f"No one tier holds all {sized.text(wanted)}"
+    )
+    return Bars(
+        subject,
+        finding,
+        _TIER_NAMES,
+        Axis("Conversations held"),
+        [series(sized, "Held", held, Hue.GREEN)],
+        rules=[rule(sized, "Open", wanted)],
+    )
+
+
+def nodes_chart(sized: Sized, w: str) -> Chart:
+    replicas, wanted, subject = (
+        sized.parts.deployments[w].replicas,
+        sized.parts.serving[w].service.traffic.sequences,
+        "Nodes against conversations",
+    )
+    if not _is_sized(sized, w):
+        return Notice(subject, _NO_ROOM)
+    most = sized[wanted] * max(2, 6 / sized[replicas.nodes])
+    over = np.unique(np.linspace(1, most, 25).round())
+    curves = [
+        swept(sized, "Without offload", wanted, over, replicas.nodes_without_offload, Hue.ORANGE),
+        swept(sized, "With offload", wanted, over, replicas.nodes, Hue.BLUE),
+        point(sized, "This plan", wanted, replicas.nodes),
+    ]
+    saved = sized[replicas.nodes_without_offload] - sized[replicas.nodes]
+    finding = f"Offload saves {said(sized, saved, replicas.nodes) if saved > 0 else 'no nodes'} at {sized.text(wanted)}"
+    return Plot(subject, finding, Axis("Open conversations"), Axis("Nodes", u.NODES), curves)
+
+
+def context_chart(sized: Sized, w: str) -> Chart:
+    cache, traffic = sized.parts.serving[w].cache, sized.parts.serving[w].service.traffic
+    longest = np.nanmax([sized[traffic.longest_context], 2 * sized[traffic.context], 2048])
+    curve = swept(
+        sized, "One conversation", traffic.context, log_steps(256, longest, whole=True), cache.conversation, Hue.GREEN
+    )
+    finding = f"A conversation of {sized.text(traffic.context)} takes {sized.text(cache.conversation)}"
+    return Plot(
+        "Cache against context",
+        finding,
+        Axis("Context", u.TOKENS, log=True),
+        Axis("Cache", u.GB, log=True),
+        [curve, point(sized, "This plan", traffic.context, cache.conversation)],
+    )
+
+
+def load_chart(sized: Sized, w: str) -> Chart:
+    prefill, ladder = sized.parts.serving[w].speed.prefill, sized.parts.deployments[w].ladder
+    loads = [None, *(rung.load_time for rung in ladder.rungs), None]
+    computes = [
+        prefill.new,
+        *(prefill.new if math.isfinite(sized[rung.load_time]) else None for rung in ladder.rungs),
+        prefill.full,
+    ]
+    finding = f"Loading beats recomputing from any tier faster than {sized.text(ladder.break_even_rate)}"
+    return Bars(
+        "Time to first token, by where the cache is",
+        finding if sized[ladder.break_even_rate] > 0 else "With no reused prefix, there is nothing to load",
+        [*_TIER_NAMES, "Recomputed"],
+        Axis("Time to first token", u.MILLISECOND),
+        [series(sized, "Prefill", computes, Hue.ORANGE), series(sized, "Loading", loads, Hue.GREEN)],
+    )
+
+
+def hit_rate_chart(sized: Sized, w: str) -> Chart:
+    traffic, ladder, subject = (
+        sized.parts.serving[w].service.traffic,
+        sized.parts.deployments[w].ladder,
+        "Hit rate against cache capacity",
+    )
+    if not _is_sized(sized, w):
+        return Notice(subject, _NO_ROOM)
+    reach, context = ladder.rungs[-1].reach, sized[traffic.context]
+    held = log_steps(sized[traffic.sequences] / 50, max(sized[traffic.sequences] * 5, sized[reach] * 1.5))
+    rates = sized.vary({reach.key: held}, [ladder.hit_rate.key])[ladder.hit_rate.key]
+    curves = [Curve("This traffic, modelled", (held * context).tolist(), rates.tolist(), Hue.BLUE)]
+    if profile := [pair for pair in sized.plan.workload(w).profile if pair[0] > 0]:
+        curves.append(Curve("Replayed trace", [x for x, _ in profile], [y for _, y in profile], Hue.GREEN))
+    finding = (
+        f"The tiers in use give a hit rate of {sized.text(ladder.hit_rate)}, of a possible {sized.text(traffic.reuse)}"
+    )
+    return Plot(
+        subject,
+        finding,
+        Axis("Cache capacity", u.TOKENS, log=True),
+        Axis("Hit rate", u.FRACTION),
+        curves,
+        [Rule("This design", sized[reach] * context, "x", reach * traffic.context)],
+    )
+
+
+def ladder_table(sized: Sized, w: str) -> Table:
+    serving, ladder, none = sized.parts.serving[w], sized.parts.deployments[w].ladder, Cell("")
+    rows = [
+        Row(
+            [
+                Cell(_TIER_NAMES[0]),
+                line_cell(sized, ladder.in_gpus),
+                *[none] * 5,
+                line_cell(sized, serving.speed.prefill.new),
+                none,
+            ]
+        )
+    ]
+    for name, rung in zip(_TIER_NAMES[1:], ladder.rungs, strict=True):
+        lines = (
+            rung.held,
+            rung.rate_needed,
+            rung.rate_available,
+            rung.iops_needed,
+            rung.iops_available,
+            rung.load_time,
+            rung.first_token,
+            rung.break_even_context,
+        )
+        title = Cell(name, marked=sized.plain(serving.offload.depth) == rung.tier.name)
+        rows.append(
+            Row(
+                [title, *(none if line is None else line_cell(sized, line) for line in lines)],
+                {serving.offload.depth.key: rung.tier.name},
+            )
+        )
+    columns = (
+        "Tier",
+        "Holds",
+        "Rate needed",
+        "Rate available",
+        "IOPS needed",
+        "IOPS available",
+        "Load time",
+        "First token",
+        "Break-even context",
+    )
+    note = f"Blocks are {sized.text(serving.cache.block)}. Recomputing takes {sized.text(serving.speed.prefill.full)}."
+    return Table("The ladder", columns, rows, note)
+
+
+def purchase_table(sized: Sized, w: str) -> Table:
+    pairs = {
+        "Nodes without offload": ("nodes_without_offload", "nodes_cost_without_offload"),
+        "Nodes with offload": ("nodes", "nodes_cost"),
+        "Replicas for memory": ("memory_replicas",),
+        "Replicas for decoding": ("decode_replicas",),
+        "Replicas for prefill": ("prefill_replicas",),
+        "Drives for capacity": ("drives_for_capacity",),
+        "Drives for bandwidth": ("drives_for_bandwidth",),
+        "Drives for endurance": ("drives_for_endurance",),
+        "Drives in each node": ("drives_needed",),
+    }
+    rows = [
+        Row([Cell(label), *(line_cell(sized, f"{w}.{name}") for name in names), Cell("")][:3])
+        for label, names in pairs.items()
+    ]
+    note = (
+        f"The drives, if flash is used, are {sized.text('design.drive')}; "
+        f"{sized.text(f'{w}.drives_binding')} sets their number."
+    )
+    return Table("What to buy", ("Need", "Count", "Price"), rows, note)
+
+
+VIEW = View(
+    (
+        "{w}.model",
+        "{w}.traffic",
+        "{w}.sequences",
+        "{w}.input_tokens",
+        "{w}.turn_time",
+        "{w}.reuse",
+        "{w}.kv_format",
+        "{w}.offload",
+    ),
+    answer,
+    (
+        ChartMaker("kv-ladder", ladder_chart),
+        ChartMaker("kv-nodes", nodes_chart),
+        ChartMaker("load-or-recompute", load_chart),
+        ChartMaker("kv-context", context_chart),
+        ChartMaker("hit-rate", hit_rate_chart),
+    ),
+    (TableMaker("The ladder", ladder_table), TableMaker("What to buy", purchase_table)),
+)

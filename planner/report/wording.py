@@ -1,0 +1,73 @@
+"""Small pieces that every page's sentences and charts share."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from planner.report.charts import BarSeries, Curve, Rule, Sweep
+from planner.report.page import Figure, Verdict
+from planner.report.palette import Hue
+from planner.sheet import Line, Severity, Topic
+from planner.sheet.evaluation import Array
+from planner.sheet.formatting import describe
+from planner.sheet.result import Finding, Key
+from planner.sizing.sized import Sized
+
+CURVE_POINTS = 25
+
+
+def figure(sized: Sized, key: Key, caption: str) -> Figure:
+    return Figure(sized.text(key), caption, sized.line(key).key)
+
+
+def said(sized: Sized, value: float, like: Key) -> str:
+    """A value that is not on the sheet, worded as that line's would be."""
+    return describe(value, sized.line(like).unit, sized.sheet.currency)
+
+
+def problems_on(sized: Sized, topic: Topic, workload: str = "") -> list[Finding]:
+    """Errors and warnings of one page, the gravest first."""
+    return [
+        finding
+        for finding in sized.problems
+        if finding.check.topic is topic
+        and finding.severity is not Severity.NOTE
+        and workload in ("", finding.check.section)
+    ]
+
+
+def verdict_of(problems: Sequence[Finding]) -> Verdict:
+    if not problems:
+        return Verdict.GOOD
+    return Verdict.BAD if problems[0].severity is Severity.ERROR else Verdict.CAUTION
+
+
+def series(sized: Sized, name: str, lines: Iterable[Line | None], hue: Hue) -> BarSeries:
+    """One bar for each line, live in the workbook. None leaves a gap."""
+    live = list(lines)
+    return BarSeries(name, [np.nan if line is None else sized[line] for line in live], hue, live)
+
+
+def rule(sized: Sized, label: str, line: Line, *, vertical: bool = False) -> Rule:
+    return Rule(f"{label}: {sized.text(line)}", sized[line], "x" if vertical else "y", line)
+
+
+def swept(sized: Sized, name: str, x: Line, over: Array, y: Line, hue: Hue) -> Curve:
+    values = sized.vary({x.key: over}, [y.key])[y.key]
+    return Curve(name, over.tolist(), values.tolist(), hue, sweep=Sweep(x.key, y.key))
+
+
+def point(sized: Sized, name: str, x: Line, y: Line, hue: Hue = Hue.INK) -> Curve:
+    return Curve(name, [sized[x]], [sized[y]], hue, "points", live=[(x, y)])
+
+
+def log_steps(low: float, high: float, *, whole: bool = False) -> Array:
+    steps = np.geomspace(low, high, CURVE_POINTS)
+    return np.unique(np.maximum(steps.round(), 1)) if whole else steps
+
+
+def short_name(name: str) -> str:
+    """A system's name without the words that every other has."""
+    for noise in ("NVIDIA ", "AMD ", " server", " node", "-cooled"):
+        name = name.replace(noise, "")
+    return name.partition(" (")[0].replace(" x ", " × ")
