@@ -1,0 +1,201 @@
+"""The plan's designs and the cloud, side by side on the same workloads."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from planner.report.charts import Axis, Bars, BarSeries, Chart, Curve, Notice, Plot
+from planner.report.naming import full_label
+from planner.report.page import Answer, Cell, ChartMaker, Figure, Row, Table, Verdict, line_cell
+from planner.report.palette import Hue, nth_hue
+from planner.report.risk import spread_chart, tornado_chart
+from planner.sheet import units as u
+from planner.sheet.formatting import significant
+from planner.sizing.sized import Sized, size_all
+from planner.studies.comparison import WORK_COST, Flip, errors, flips, is_priced, ranked
+from planner.studies.risk import simulate
+
+_RENT, _RENT_WORK_COST = "budget.rent_total", "budget.rent_work_cost"
+_NOTHING_COSTED = "No design has both a price and a speed. Enter a quote for the servers on the Budget tab."
+
+
+@dataclass(frozen=True)
+class _Measure:
+    key: str
+    best: Callable[[Sequence[float]], float] | None = None
+    label: str = ""
+    rented: str = ""
+    """The line of the current design that gives the cloud's figure."""
+    is_cost: bool = False
+
+
+def _measures(sized: Sized) -> list[_Measure]:
+    measures = [_Measure("design.gpus")]
+    for w in sized.plan.workloads:
+        if w.kind != "pool":
+            measures.append(_Measure(f"{w.id}.verdict", label=f"{w.name}: Fit"))
+        if w.kind == "training":
+            measures += [
+                _Measure(f"{w.id}.gpus"),
+                _Measure(f"{w.id}.run_time", min),
+                _Measure(f"{w.id}.goodput", max),
+            ]
+        elif w.kind == "inference":
+            measures.append(_Measure(sized.parts.deployments[w.id].replicas.gpus.key, min))
+    return [
+        *measures,
+        _Measure("demand.gpus"),
+        _Measure("site.racks", min),
+        _Measure("site.it_power", min),
+        _Measure("budget.capital", min, "Capital", is_cost=True),
+        _Measure("budget.total", min, rented=_RENT, is_cost=True),
+        _Measure("design.relative_speed", max, rented="design.relative_speed"),
+        _Measure("budget.work", max, rented="budget.work"),
+        _Measure(WORK_COST, min, rented=_RENT_WORK_COST, is_cost=True),
+        _Measure("site.nodes_allowed"),
+        _Measure("site.binding_limit"),
+    ]
+
+
+def design_names(designs: Sequence[Sized]) -> list[str]:
+    """Their titles, numbered where two are the same."""
+    titles = [design.title for design in designs]
+    return [
+        f"{title} ({titles[: position + 1].count(title)})" if titles.count(title) > 1 else title
+        for position, title in enumerate(titles)
+    ]
+
+
+def _gpu_name(sized: Sized) -> str:
+    return sized.parts.hardware.gpu.entry.name.removeprefix("NVIDIA ")
+
+
+def _cloud_name(sized: Sized) -> str:
+    return f"Cloud {_gpu_name(sized)}"
+
+
+def comparison_table(sized: Sized, designs: Sequence[Sized] | None = None) -> Table:
+    """A cell's line is on its own design's sheet. The cloud's is on the current design's, whose work it rents."""
+    designs = designs or size_all(sized)
+    rows = [_row(sized, designs, measure) for measure in _measures(sized)]
+    failing = ["; ".join(f"not met: {e.check.label}" for e in errors(design)) or "all pass" for design in designs]
+    rows.append(Row([Cell("Checks"), *map(Cell, failing), Cell("")]))
+    note = (
+        f"The best of each row that differs is marked, among designs that pass their checks. The cloud rents the work "
+        f"of {sized.title}, {sized.text('budget.cloud_offer')}, with storage and no staff."
+    )
+    return Table("Designs side by side", ("", *design_names(designs), _cloud_name(sized)), rows, note)
+
+
+def _row(sized: Sized, designs: Sequence[Sized], measure: _Measure) -> Row:
+    cells = [
+        Cell("unpriced") if measure.is_cost and not is_priced(design) else line_cell(design, measure.key)
+        for design in designs
+    ]
+    cells.append(line_cell(sized, measure.rented) if measure.rented else Cell(""))
+    eligible = [*(not errors(design) for design in designs), measure.is_cost]
+    known = {n: cell.number for n, cell in enumerate(cells) if cell.number is not None and math.isfinite(cell.number)}
+    contenders = {n: number for n, number in known.items() if eligible[n]}
+    if measure.best and contenders and len({cells[n].text for n in known}) > 1:
+        best = measure.best(list(contenders.values()))
+        cells = [replace(cell, marked=contenders.get(n) == best) for n, cell in enumerate(cells)]
+    return Row([Cell(measure.label or full_label(sized, sized.line(measure.key))), *cells])
+
+
+def comparison_answer(sized: Sized, designs: Sequence[Sized] | None = None) -> Answer:
+    designs = designs or size_all(sized)
+    order = ranked(designs)
+    if not order:
+        return Answer(Verdict.CAUTION, _NOTHING_COSTED)
+    winner = order[0]
+    sentences = [f"{_winner_text(sized, designs)}.", *map(flip_text, flips(designs)[:1])]
+    if failing := errors(winner):
+        sentences.append(f"It fails a check: {failing[0].message}")
+    figures = [
+        Figure(winner.text(key), caption, key if winner is sized else "")
+        for key, caption in ((WORK_COST, "of H100 work"), ("budget.capital", "capital"), ("budget.total", "in all"))
+    ]
+    if math.isfinite(sized[_RENT_WORK_COST]):
+        figures.append(Figure(sized.text(_RENT_WORK_COST), "if rented", _RENT_WORK_COST))
+    return Answer(Verdict.BAD if failing else Verdict.GOOD, " ".join(sentences), figures)
+
+
+def _winner_text(sized: Sized, designs: Sequence[Sized]) -> str:
+    names = dict(zip(designs, design_names(designs), strict=True))
+    winner, *others = ranked(designs)
+    cost = winner.text(WORK_COST).removesuffix("/GPU-h")
+    rented = sized.text(_RENT_WORK_COST).removesuffix("/GPU-h")
+    if sized[_RENT_WORK_COST] < winner[WORK_COST]:
+        return f"Renting is cheapest, at {rented} an H100-hour of work against {cost} on {names[winner]}"
+    if not others:
+        against = f", against {rented} rented" if math.isfinite(sized[_RENT_WORK_COST]) else ""
+        return f"{names[winner]} does an H100-hour of work for {cost}{against}"
+    among = " of those that pass their checks" if any(o[WORK_COST] < winner[WORK_COST] for o in others) else ""
+    return f"{names[winner]} does the work cheapest{among}, at {cost} an H100-hour"
+
+
+def flip_text(flip: Flip) -> str:
+    tie, planned = significant(flip.tie, 3), significant(flip.planned, 3)
+    return (
+        f"{_gpu_name(flip.design)} wins above {tie} times {_gpu_name(flip.rival)}'s speed; "
+        f"the plan has it at {planned}."
+    )
+
+
+def turning_points(sized: Sized, designs: Sequence[Sized]) -> list[str]:
+    """Where the winner changes: with the GPUs' speeds, and between owning and renting."""
+    sentences = list(dict.fromkeys(map(flip_text, flips(designs))))
+    if is_priced(sized):
+        ties = [f"a rental price of {sized.text('budget.break_even_price')}"]
+        if sized.plain("budget.cloud_offer") != "reserved" and sized["budget.break_even_utilisation"] <= 1:
+            ties.append(f"{sized.text('budget.break_even_utilisation')} utilisation")
+        sentences.append(f"Renting beats {sized.title} below {' or '.join(ties)}.")
+    return sentences
+
+
+def side_by_side_chart(sized: Sized, designs: Sequence[Sized] | None = None) -> Chart:
+    designs, subject = designs or size_all(sized), "Cost of work, by design"
+    costed = ranked(designs)
+    shown = {name: design for name, design in zip(design_names(designs), designs, strict=True) if design in costed}
+    if not shown:
+        return Notice(subject, _NOTHING_COSTED)
+    names = [f"{name} (fails a check)" if errors(design) else name for name, design in shown.items()]
+    capital = [d[WORK_COST] * d["budget.capital"] / (d["budget.total"] or 1) for d in shown.values()]
+    running = [design[WORK_COST] - part for design, part in zip(shown.values(), capital, strict=True)]
+    series = [BarSeries("Capital", capital, Hue.BLUE), BarSeries("Running costs", running, Hue.ORANGE)]
+    if math.isfinite(rent := sized[_RENT_WORK_COST]):
+        series = [replace(each, values=[*each.values, 0]) for each in series]
+        series.append(BarSeries("Rent", [0] * len(names) + [rent], Hue.GREY))
+        names.append(_cloud_name(sized))
+    axis = Axis("Cost of an H100-hour of work", u.MONEY_PER_GPU_HOUR)
+    return Bars(subject, _winner_text(sized, designs), names, axis, series)
+
+
+def cost_and_work_chart(sized: Sized, designs: Sequence[Sized] | None = None) -> Chart:
+    designs, subject = designs or size_all(sized), "Cost against work delivered"
+    costed, names = ranked(designs), dict(zip(designs, design_names(designs), strict=True))
+    if not costed:
+        return Notice(subject, _NOTHING_COSTED)
+    curves = [
+        Curve(name, [design["budget.work"]], [design["budget.total"]], nth_hue(position), "points", [name])
+        for position, (design, name) in enumerate(names.items())
+        if design in costed
+    ]
+    if math.isfinite(rent := sized[_RENT_WORK_COST]):
+        reach = 1.15 * max(design["budget.work"] for design in costed)
+        curves.append(Curve(_cloud_name(sized), [0, reach], [0, reach * rent], Hue.GREY, "dashed"))
+    most = max(costed, key=lambda design: (not errors(design), design["budget.work"]))
+    work = most.text("budget.work").replace("GPU-h", "H100-hours")
+    finding = f"{names[most]} delivers {'the most: ' * (len(costed) > 1)}{work} for {most.text('budget.total')}"
+    return Plot(subject, finding, WORK_AXIS, TOTAL_AXIS, curves)
+
+
+WORK_AXIS = Axis("Work delivered, in H100-hours", u.GPU_HOURS)
+TOTAL_AXIS = Axis("Total over the years", u.MONEY)
+
+COMPARE_CHARTS: tuple[ChartMaker, ...] = (
+    ChartMaker("designs", lambda sized, _: side_by_side_chart(sized), slow=True),
+    ChartMaker("cost-and-work", lambda sized, _: cost_and_work_chart(sized), slow=True),
+    ChartMaker("tornado", lambda sized, _: tornado_chart(sized)),
+    ChartMaker("cost-spread", lambda sized, _: spread_chart(simulate(sized)), slow=True),
+)
