@@ -1,5 +1,6 @@
 """The main window. Whatever the first tab does not need is imported when someone asks for it."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -39,7 +40,7 @@ class MainWindow(QMainWindow):
         self.models = ModelEntry(self, document, self.workload_for_model)
         self.status, self.tabs = StatusBar(document), QTabWidget()
         pages = {page.topic.value: partial(self._page_tab, page) for page in PAGES}
-        builders = {CATALOG: self._catalog_tab, **pages, COMPARE: self._compare_tab}
+        builders: dict[str, Callable[[], QWidget]] = {CATALOG: self._catalog_tab, **pages, COMPARE: self._compare_tab}
         self._holders = {title: LazyTab(build) for title, build in builders.items()}
         self.tabs.tabBar().setObjectName("main")
         self.tabs.tabBar().setAccessibleName("Tabs")

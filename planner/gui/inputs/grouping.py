@@ -37,9 +37,8 @@ class Subject:
         sheet = sized.sheet
         wanted = (key.replace("{w}", self.workload_id) for key in first)
         keys = tuple(key for key in wanted if key in sheet or key in sheet.menus)
-        rest: list[Line | PresetMenu] = [
-            item for item in (*sheet.menus.values(), *filter(is_field, sheet)) if item.key not in keys
-        ]
+        items: list[Line | PresetMenu] = [*sheet.menus.values(), *filter(is_field, sheet)]
+        rest = [item for item in items if item.key not in keys]
         hardware = Subject(Topic.DESIGN)._groups(sized, rest)
         return Group("", keys, (*self._groups(sized, rest), Group(HARDWARE, groups=hardware)))
 

@@ -1,5 +1,7 @@
 """Adding and removing the user's own budget lines."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QToolButton
 
@@ -36,4 +38,4 @@ class OwnLinesButton(IconButton):
         self._menu.addAction("Add a yearly cost…", lambda: self.add(yearly=True))
         self._menu.addSeparator()
         for line in self._document.sized.plan.own_lines:
-            self._menu.addAction(f"Remove {literal(line.name)}", lambda line=line: self.remove(line))
+            self._menu.addAction(f"Remove {literal(line.name)}", partial(self.remove, line))

@@ -1,6 +1,7 @@
 """Choosing, adding, renaming and removing workloads."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
@@ -40,7 +41,7 @@ class WorkloadBar(QWidget):
         self.box.setAccessibleName(caption)
         self.box.setPlaceholderText("none")
         for kind in kinds:
-            menu.addAction(f"Add {KIND_NAMES[kind]}…", lambda kind=kind: self.add(kind))
+            menu.addAction(f"Add {KIND_NAMES[kind]}…", partial(self.add, kind))
         menu.addSeparator()
         self._on_current = [menu.addAction("Rename…", self.rename), menu.addAction("Remove", self.remove)]
         button.setMenu(menu)
