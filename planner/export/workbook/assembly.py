@@ -7,6 +7,7 @@ from planner.export.workbook import (
     bill_sheet,
     cash_sheet,
     checks_sheet,
+    compare_sheet,
     inputs_sheet,
     summary_sheet,
     worksheets,
@@ -53,25 +54,29 @@ def workbook_bytes(sized: Sized, progress: Progress) -> bytes:
     cash_sheet.write_cash_flow(book.add(_CASH, cash_sheet.widths(model)), cells, model)
     spaces = []
     for done, (topic, canvas) in enumerate(by_topic.items()):
-        progress(0.3 + 0.25 * done / len(by_topic))
+        progress(0.3 + 0.2 * done / len(by_topic))
         spaces += write_worksheet(canvas, cells, model, topic, questions.get(topic, ""), exhibits.get(topic, []))
     if tender := own_tables.get(_TENDER):
         canvas = book.add("Tender", fitted_widths(tender))
         canvas.start(tender.title, f"What a bid for {sized.plan.name} must show.")
         write_table(canvas, cells, lambda _: model, tender, fills_sheet=True)
-    statuses = checks_sheet.write_checks(book.add("Checks", checks_sheet.WIDTHS), cells, model)
-    about_sheet.write_about(book.add("About", about_sheet.WIDTHS), sized, today)
+    compare = book.add("Compare", compare_sheet.widths(sized))
+    # These take their names before a design's sheet can.
+    checks, about = book.add("Checks", checks_sheet.WIDTHS), book.add("About", about_sheet.WIDTHS)
+    spaces += compare_sheet.write_compare(compare, cells, model, part(0.5, 0.05))
+    statuses = checks_sheet.write_checks(checks, cells, model)
+    about_sheet.write_about(about, sized, today)
     budget_charts = [chart for shown in exhibits.get(Topic.BUDGET, []) for chart in shown.charts]
     spaces += summary_sheet.write_summary(summary, cells, model, statuses, budget_charts, today)
     for done, space in enumerate(spaces):
         progress(0.55 + 0.15 * done / len(spaces))
-        draw(workings, model, space.chart, space.first, space.last)
+        draw(workings, model, space)
 
     for canvas in book.canvases.values():
         canvas.finish()
-    for hidden in (workings.canvas, cells.record):
-        book.workbook.move_sheet(hidden.title, len(book.canvases))
-    book.workbook.active = 0
+    for last in (checks, about, workings.canvas, cells.record):
+        book.workbook.move_sheet(last.title, len(book.canvases))
+    book.workbook.active, summary.sheet.sheet_view.tabSelected = 0, True
     book.workbook.properties.title, book.workbook.properties.creator = clean(sized.plan.name), PRODUCT
     content = saved_with_values(book)
     progress(1)

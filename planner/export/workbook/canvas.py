@@ -61,7 +61,7 @@ def clean(text: str) -> str:
 
 def text_width(text: str) -> float:
     """In the units of a column's width, for 10-point type. East Asian letters are twice as wide."""
-    return len(text) * 0.93 if text.isascii() else sum(1.9 if letter >= "\u2e80" else 0.93 for letter in text)
+    return len(text) * 0.9 if text.isascii() else sum(1.9 if letter >= "\u2e80" else 0.9 for letter in text)
 
 
 def _lines_needed(text: str, room: float) -> int:
@@ -72,7 +72,7 @@ def _lines_needed(text: str, room: float) -> int:
             if used and used + width > room:
                 lines, used = lines + 1, 0.0
             lines += int(width // room)
-            used += width % room + 0.6
+            used += width % room + 0.55
     return lines
 
 

@@ -18,10 +18,11 @@ from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
 from openpyxl.drawing.text import CharacterProperties, Font, Paragraph, ParagraphProperties, RegularTextRun
 
 from planner.export.workbook import looks
-from planner.export.workbook.canvas import Live, Place, clean
+from planner.export.workbook.canvas import Live, clean
 from planner.export.workbook.chart_data import Figure, curve_points, figure
 from planner.export.workbook.model import Model
 from planner.export.workbook.workings import Workings
+from planner.export.workbook.worksheets import ChartSpace
 from planner.report.charts import Axis, Bars, Plot
 from planner.report.palette import Hue
 from planner.sheet.units import FRACTION
@@ -32,11 +33,14 @@ _MOST_LABELLED_POINTS = 12
 _NOT_LIVE = " (as exported)"
 
 
-def draw(workings: Workings, model: Model, chart: Plot | Bars, first: Place, last: Place) -> None:
-    """The chart fills the cells from `first` to `last`."""
+def draw(workings: Workings, model: Model, space: ChartSpace) -> None:
+    chart, first, last = space.chart, space.first, space.last
     workings.canvas.next_row()
     workings.canvas.append_plain([chart.subject])
-    drawn, is_live = _plot(workings, model, chart) if isinstance(chart, Plot) else _bars(workings, model, chart)
+    if isinstance(chart, Plot):
+        drawn, is_live = _plot(workings, model, chart)
+    else:
+        drawn, is_live = _bars(workings, model, chart, space.models or [model] * len(chart.categories))
     drawn.title = _title(chart.subject + _NOT_LIVE * (not is_live), 11, looks.NAVY, bold=True)
     drawn.roundedCorners = drawn.varyColors = False
     drawn.graphical_properties = GraphicalProperties(solidFill=looks.WHITE, ln=_stroke(looks.RULE, 0.75))
@@ -85,7 +89,7 @@ def _plot(workings: Workings, model: Model, plot: Plot) -> tuple[Any, bool]:
     return drawn, is_live
 
 
-def _bars(workings: Workings, model: Model, bars: Bars) -> tuple[Any, bool]:
+def _bars(workings: Workings, model: Model, bars: Bars, models: Sequence[Model]) -> tuple[Any, bool]:
     rules = [(r.label, level) for r in bars.rules if (level := figure(model, r.value, bars.axis, r.live)) is not None]
     # A line cannot cross horizontal bars in a native chart, so there a rule is a bar of its own.
     extra = rules if bars.horizontal or len(bars.categories) < 2 else []
@@ -100,8 +104,8 @@ def _bars(workings: Workings, model: Model, bars: Bars) -> tuple[Any, bool]:
 
     shown: list[Figure] = []
     for series in bars.series:
-        pairs = zip(series.values, series.live or [None] * len(series.values), strict=True)
-        figures = [figure(model, value, bars.axis, live) for value, live in pairs]
+        sources = zip(models, series.values, series.live or [None] * len(series.values), strict=True)
+        figures = [figure(design, value, bars.axis, live) for design, value, live in sources]
         drawn.series.append(series_of(series.name, [*figures, *[None] * len(extra)], series.hue, "bar"))
         shown += figures
     assert drawn.legend

@@ -1,6 +1,6 @@
 """The Checks sheet: each check, live, with a message that quotes the figures in force."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Decimal
 from string import Formatter
 
@@ -49,7 +49,9 @@ def write_checks(canvas: Canvas, cells: LineCells, model: Model) -> Statuses:
         for heading, lines in grouped(model.sized, (check for check in checks if check.topic is topic)).items():
             canvas.across(f"{topic}  ·  {heading}", looks.GROUP)
             words += [_write_check(canvas, cells, model, line) for line in lines if isinstance(line, Check)]
+    canvas.across("This workbook", looks.GROUP)
     last = canvas.at(2)
+    words.append(_write_inputs_check(canvas, cells))
     colour_statuses(canvas, first, last)
     return Statuses(first.through(last), words)
 
@@ -65,7 +67,7 @@ def _write_check(canvas: Canvas, cells: LineCells, model: Model, check: Check) -
     name, holds, failed = model.name(check), model.sized.plain(check), FAILED[check.severity]
 
     def by_result(passes: str, fails: Live, untested: str) -> Live:
-        formula = f"IF(ISLOGICAL({name}),IF({name},{excel_text(passes)},{fails.formula}),{excel_text(untested)})"
+        formula = f"IFERROR(IF({name},{excel_text(passes)},{fails.formula}),{excel_text(untested)})"
         return Live(formula, untested if holds is None else passes if holds else fails.value)
 
     status, message = by_result(OK, _fixed(failed), NOT_TESTED), _message(model, check)
@@ -77,6 +79,22 @@ def _write_check(canvas: Canvas, cells: LineCells, model: Model, check: Check) -
     canvas.put(5, name, looks.NOTE)
     canvas.next_row()
     return str(status.value)
+
+
+def _write_inputs_check(canvas: Canvas, cells: LineCells) -> str:
+    """A spreadsheet takes an emptied cell for zero, and says nothing."""
+    workings, advice = cells.workings.canvas, " is empty or holds text, so the results are wrong. Enter a number."
+    first = workings.at(2)
+    for name in cells.required:
+        workings.append_plain([name, Live(f"IF(ISNUMBER({name}),0,1)", 0)])
+    last = replace(first, row=workings.row - 1)
+    flags, names = first.through(last), replace(first, column=1).through(replace(last, column=1))
+    canvas.put(1, "Every input that needs a number has one")
+    canvas.put(2, Live(f'IF(SUM({flags})=0,"{OK}","{FAILED[Severity.ERROR]}")', OK), looks.TEXT.aligned("center"))
+    canvas.put(3, None)
+    canvas.put(4, Live(f'IFERROR(INDEX({names},MATCH(1,{flags},0))&{excel_text(advice)},"")', ""), looks.NOTE)
+    canvas.next_row()
+    return OK
 
 
 def _fixed(text: str) -> Live:

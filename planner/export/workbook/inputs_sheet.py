@@ -7,7 +7,7 @@ from planner.export.workbook.model import Model
 from planner.export.workbook.outline import grouped, unit_label
 from planner.sheet import Formula, Line, Setting, Topic
 
-WIDTHS = (46, 22, 14, 13, 13, 13, 48, 12, 40)
+WIDTHS = (52, 20, 12, 13, 13, 21, 54, 11, 40)
 _HEADINGS = ("Input", "Value", "Unit", "Low", "High", "Basis", "Source", "Date", "Name in formulas")
 _FIRST = ("design.system", "design.nodes", "site.energy_price", "budget.limit")
 _TOPICS = (Topic.BUDGET, Topic.CENTER, Topic.FIT, Topic.KV_CACHE, Topic.CHECKPOINTS, Topic.DESIGN)

@@ -24,6 +24,8 @@ class LineCells:
 
     def __init__(self, book: Book, workings: Workings) -> None:
         self.book, self.workings = book, workings
+        self.required: list[str] = []
+        """The names of the inputs that formulas take to be numbers."""
         self.record = book.add(record.SHEET, (12, 40, 10, 30, 10, 50, 12, 50), hidden=True)
         for row in ((record.MARK, record.FORMAT, book.plan_name), record.COLUMNS):
             self.record.append_plain(row)
@@ -45,6 +47,8 @@ class LineCells:
             self._offer_options(canvas, place, line)
         else:
             _hold_to_limits(canvas, place, line, may_be_unknown=line.key in model.may_be_unknown)
+            if line.key not in model.may_be_unknown:
+                self.required.append(model.name(line))
 
     def ends(self, canvas: Canvas, column: int, model: Model, line: Line) -> None:
         """The low and the high of an input, side by side."""
@@ -107,14 +111,18 @@ class LineCells:
         if isinstance(line, Setting):
             return canvas.put(column, line.shown, looks.AS_EXPORTED.aligned(look.align), span)
         live = model.repeated(line)
-        place = canvas.put(column, live, look.showing(self.format(model, line, with_unit=with_unit)), span)
+        shown = self.format(model, line, with_unit=with_unit, typed=isinstance(line, Input) and is_settable(line))
+        place = canvas.put(column, live, look.showing(shown), span)
         self._note(model, line, Role.REPEAT, f"={live.formula}", place)
         _warn(canvas, place, "This cell only repeats a line. Press Ctrl+[ to go to the cell that the totals follow.")
         return place
 
     @staticmethod
     def format(model: Model, line: Line, *, with_unit: bool = False, typed: bool = False) -> str:
-        if isinstance(line, Worded | Check):
+        if isinstance(line, Check):
+            # LibreOffice would show a stored TRUE as 1.
+            return '"TRUE";"TRUE";"FALSE"'
+        if isinstance(line, Worded):
             return "General"
         return number_format(model.sized[line], line.unit, model.currency, with_unit=with_unit, typed=typed)
 

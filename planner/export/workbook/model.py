@@ -11,7 +11,7 @@ from planner.sheet.evaluation import evaluate
 from planner.sheet.excel import excel_formula, excel_text
 from planner.sheet.formatting import UNKNOWN
 from planner.sheet.lines import Worded, lines_in
-from planner.sheet.units import Unit
+from planner.sheet.units import CURRENCY_MARK, USD, Unit
 from planner.sizing.sized import Sized
 
 UNKNOWN_TEXT = excel_text(UNKNOWN)
@@ -56,7 +56,9 @@ class Model:
         """For a cell that shows a line whose own cell is elsewhere."""
         name = self.name(line)
         if isinstance(line, Check):
-            return Live(f'IF(ISTEXT({name}),"not tested",IF({name},"ok","fails"))', self.sized.text(line))
+            return Live(f'IFERROR(IF({name},"ok","fails"),"not tested")', self.sized.text(line))
+        if isinstance(line, Input) and line.key in self.may_be_unknown:
+            return Live(f"IF(ISNUMBER({name}),{name},{UNKNOWN_TEXT})", self.value(line))
         return Live(name, self.value(line))
 
     def live(self, expression: Expr, unit: Unit) -> Live:
@@ -83,7 +85,8 @@ def _may_be_unknown(sized: Sized) -> set[str]:
         if isinstance(line, Choice):
             trials[line.key] = np.append([sized[line]] * 2, random.integers(len(line.options), size=_TRIALS - 2))
         elif isinstance(line, Input):
-            may_be_cleared = line.optional and math.isnan(line.default) and not line.auto
+            is_price = line.unit.symbol.startswith((CURRENCY_MARK, USD.symbol))
+            may_be_cleared = line.optional and not line.auto and (is_price or math.isnan(line.default))
             trials[line.key] = np.resize([sized[line], math.nan], _TRIALS) if may_be_cleared else sized[line]
     tried = evaluate(sized.sheet, trials)
     return {key for key, values in tried.items() if not (math.isfinite(sized[key]) and np.isfinite(values).all())}

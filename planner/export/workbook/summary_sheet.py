@@ -11,7 +11,7 @@ from planner.export.workbook.looks import Look
 from planner.export.workbook.model import Model
 from planner.export.workbook.worksheets import ChartSpace, keep_room
 from planner.report.charts import Bars, Plot
-from planner.sheet import Line, Severity
+from planner.sheet import Confidence, Line, Severity
 from planner.sheet.excel import excel_text
 
 WIDTHS = (36, 36, 36, 36)
@@ -55,6 +55,9 @@ def write_summary(
     canvas.gap()
     spaces = keep_room(canvas, charts[:2], 2)
     canvas.across("Change any blue figure on Inputs, and this page follows. About has the colour key.", looks.FOOTNOTE)
+    if searched := [line.label for line in present(_HEADLINES) if sized.rests_on(line, Confidence.SOLVED)]:
+        note = "rests partly on a search by the application. Export again after changing prices, hardware or limits."
+        canvas.across(f"{', '.join(searched)}: {note}", looks.FOOTNOTE)
     return spaces
 
 

@@ -37,6 +37,8 @@ class ChartSpace:
     chart: Plot | Bars
     first: Place
     last: Place
+    models: Sequence[Model] = ()
+    """The design behind each bar, where they differ."""
 
 
 def exhibits_of(sized: Sized, page: Page, progress: Progress) -> list[Exhibits]:

@@ -1,0 +1,81 @@
+"""The Compare sheet: the plan's designs and the cloud on the same work."""
+
+import math
+from dataclasses import replace
+
+from planner.export.workbook import looks
+from planner.export.workbook.canvas import Canvas, Live
+from planner.export.workbook.line_cells import LineCells
+from planner.export.workbook.model import Model
+from planner.export.workbook.other_designs import other_model, write_other_design
+from planner.export.workbook.tables import write_table
+from planner.export.workbook.worksheets import ChartSpace, keep_room
+from planner.progress import Progress
+from planner.report.charts import Axis, Bars, BarSeries
+from planner.report.comparison import comparison_table
+from planner.report.page import Row, Table
+from planner.report.palette import Hue
+from planner.sheet import Formula, Severity, Topic, count_true, known_or, negate
+from planner.sheet.units import COUNT
+from planner.sizing.sized import Sized, size_all
+
+_CHARTED = {"budget.total": "Total cost, by design", "budget.work_cost": "Cost of work, by design"}
+_NOTE = (
+    "The headings name the designs as they were exported. The cloud rents the work of {}, with storage and no staff. "
+    "Each design's own inputs are on its sheet."
+)
+
+
+def widths(sized: Sized) -> list[float]:
+    columns = len(sized.plan.designs) + 1
+    return [56, *[max(84 / columns, 22)] * columns]
+
+
+def write_compare(canvas: Canvas, cells: LineCells, exported: Model, progress: Progress) -> list[ChartSpace]:
+    """Also adds a sheet for each other design."""
+    sized = exported.sized
+    designs = size_all(sized)
+    models = [exported if design is sized else other_model(exported, design) for design in designs]
+    table = comparison_table(sized, designs)
+    # A row with no line, such as the list of failed checks, could not follow changes.
+    rows = [row for row in table.rows if any(cell.line is not None for cell in row.cells)]
+    problems = [_problems(design) for design in designs]
+    for column, model in enumerate(models, 1):
+        progress(column / len(models))
+        if model is not exported:
+            compared = [line for row in rows if (line := row.cells[column].line) is not None]
+            write_other_design(canvas.book, cells, model, [*compared, *problems[column - 1].feeds])
+
+    by_column = [*models, exported]
+    canvas.start("Compare", "The designs and the cloud, on the same work. A change on Inputs moves them all.")
+    write_table(
+        canvas, cells, lambda column: by_column[column - 1], replace(table, rows=rows, note=""), fills_sheet=True
+    )
+    canvas.put(1, "Checks that find a problem")
+    for column, (model, line) in enumerate(zip(models, problems, strict=True), 2):
+        canvas.put(column, Live(cells.workings.formula(model, line), model.sized.computed(line)), looks.COMPUTED)
+    canvas.put(canvas.printed_columns, None)
+    canvas.next_row()
+    canvas.across(_NOTE.format(sized.title), looks.FOOTNOTE)
+    canvas.gap()
+    charts = [_bars(table, row, subject) for key, subject in _CHARTED.items() for row in rows if _shows(row, key)]
+    left_columns = max(canvas.printed_columns // 2 - 1, 1)
+    return [replace(space, models=by_column) for space in keep_room(canvas, charts, left_columns)]
+
+
+def _problems(design: Sized) -> Formula:
+    checks = [f.check for f in design.findings if f.check.severity is Severity.ERROR]
+    failing = count_true(negate(known_or(check, 1)) for check in checks)
+    return Formula("problems", "", COUNT, "", Topic.DESIGN, "", expression=failing)
+
+
+def _shows(row: Row, key: str) -> bool:
+    return any(cell.line is not None and cell.line.key == key for cell in row.cells)
+
+
+def _bars(table: Table, row: Row, subject: str) -> Bars:
+    label, *cells = row.cells
+    unit = next(cell.line.unit for cell in cells if cell.line is not None)
+    values = [math.nan if cell.number is None else cell.number for cell in cells]
+    series = BarSeries(label.text, values, Hue.BLUE, [cell.line for cell in cells])
+    return Bars(subject, "", table.columns[1:], Axis(label.text, unit), [series])
