@@ -1,0 +1,53 @@
+"""What start.py does: works out what a command needs, provides it, and hands over."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import system_packages
+from console import SetupError, say
+from environment import ROOT, Environment
+
+_COMMANDS = ("calc", "export", "search", "risk", "import")
+_DRAWN_WITH_QT = (".pdf", ".png", ".svg")
+
+
+def main(words: list[str]) -> int:
+    environment = Environment(ROOT)
+    try:
+        if words[:1] == ["--test"]:
+            system_packages.provide(system_packages.missing_for_tests())
+            environment.prepare("test")
+            os.chdir(ROOT)
+            return hand_over(environment.python, "-m", "pytest", *words[1:])
+        system_packages.provide(missing_for(words))
+        environment.prepare()
+        # -P, since a folder called planner or numpy in the current directory must not be imported.
+        return hand_over(environment.python, "-P", "-m", "planner", *words)
+    except (SetupError, OSError) as problem:
+        say(str(problem))
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def missing_for(words: list[str]) -> list[system_packages.Need]:
+    if {"-h", "--help", "--version"} & set(words):
+        return []
+    if words and words[0] in _COMMANDS:
+        draws = words[0] == "export" and any(word.lower().endswith(_DRAWN_WITH_QT) for word in words)
+        return system_packages.missing_for_drawing() if draws else []
+    if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        return system_packages.missing_for_window()
+    # With no display at all, the planner says so without loading Qt.
+    return system_packages.missing_for_drawing() if os.environ.get("QT_QPA_PLATFORM") else []
+
+
+def hand_over(python: Path, *arguments: str) -> int:
+    """Becomes the other program where the system allows it, so that signals reach it directly."""
+    command = [str(python), *arguments]
+    os.environ["PATH"] = os.pathsep.join([str(python.parent), os.environ.get("PATH", os.defpath)])
+    if sys.platform != "win32":
+        os.execv(python, command)
+    return subprocess.call(command)
