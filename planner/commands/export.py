@@ -12,7 +12,11 @@ from planner.files import write_atomically
 def configure(parser: argparse.ArgumentParser) -> None:
     add_plan_options(parser)
     parser.add_argument(
-        "-o", "--output", required=True, type=Path, metavar="FILE",
+        "-o",
+        "--output",
+        required=True,
+        type=Path,
+        metavar="FILE",
         help="ending in .xlsx, .pptx, .pdf or .plan.json; or in .png or .svg, with --chart",
     )
     parser.add_argument("--chart", metavar="NAME", help="such as serve.memory; leave it out to see the plan's names")

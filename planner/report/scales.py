@@ -53,13 +53,13 @@ def is_money(unit: Unit) -> bool:
     return unit.symbol.startswith((CURRENCY_MARK, "USD"))
 
 
-def _is_calendar(axis: Axis) -> bool:
+def is_calendar(axis: Axis) -> bool:
     return not axis.unit.symbol and "year" in axis.label.lower()
 
 
 def reading(value: float, axis: Axis, currency: str) -> str:
     """One value in full, for a read-out."""
-    return f"{value:g}" if _is_calendar(axis) else describe(value, axis.unit, currency, 4)
+    return f"{value:g}" if is_calendar(axis) else describe(value, axis.unit, currency, 4)
 
 
 def plot_scales(plot: Plot, currency: str, across: int = 8, down: int = 6) -> tuple[Scale, Scale]:
@@ -117,7 +117,7 @@ def scale_for(axis: Axis, values: Iterable[float], currency: str, most_ticks: in
         low, high = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
     places = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
     ticks = [(place * step, _tick_text(place * step, unit, currency)) for place in places]
-    if _is_calendar(axis):
+    if is_calendar(axis):
         ticks = [(value, f"{value:g}") for value, _ in ticks if value % 1 == 0]
     return Scale(low, high, False, unit, Axis(axis.label, unit).title(currency), ticks)
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsScene
 
+from planner.gui.charts.drawing import Drawing
 from planner.gui.charts.layout import lay_out
 from planner.gui.charts.look import Look
 from planner.gui.charts.scene import ChartItems
@@ -15,11 +16,11 @@ _LOOK = Look(scale=1.4)
 _SHARPNESS = 2
 
 
-def paint_chart(painter: QPainter, area: QRectF, chart: Chart, currency: str, look: Look) -> None:
+def paint_drawing(painter: QPainter, area: QRectF, drawing: Drawing) -> None:
     scene = QGraphicsScene()
     items = ChartItems(scene)
-    items.show_drawing(lay_out(chart, currency, area.width(), area.height(), look))
-    painter.fillRect(area, QColor(look.paper))
+    items.show_drawing(drawing)
+    painter.fillRect(area, QColor(drawing.look.paper))
     scene.render(painter, area, QRectF(0, 0, area.width(), area.height()))
     # Left to the garbage collector, pyqtgraph's items could be destroyed on a worker thread.
     scene.clear()
@@ -30,7 +31,7 @@ def chart_image(chart: Chart, currency: str) -> QImage:
     image = QImage((PICTURE.size() * _SHARPNESS).toSize(), QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         painter.scale(_SHARPNESS, _SHARPNESS)
-        paint_chart(painter, PICTURE, chart, currency, _LOOK)
+        paint_drawing(painter, PICTURE, lay_out(chart, currency, PICTURE.width(), PICTURE.height(), _LOOK))
     return image
 
 
@@ -50,7 +51,7 @@ def chart_svg(chart: Chart, currency: str) -> bytes:
     generator.setTitle(chart.subject)
     generator.setDescription(chart.finding)
     with QPainter(generator) as painter:
-        paint_chart(painter, PICTURE, chart, currency, _LOOK)
+        paint_drawing(painter, PICTURE, lay_out(chart, currency, PICTURE.width(), PICTURE.height(), _LOOK))
     return bytes(buffer.data().data())
 
 

@@ -17,14 +17,20 @@ SMALLEST = (240, 150)
 def lay_out(chart: Chart, currency: str, width: float, height: float, look: Look) -> Drawing:
     page = QRectF(0, 0, max(width, SMALLEST[0] * look.scale), max(height, SMALLEST[1] * look.scale))
     drawing = Drawing(look, currency, page.adjusted(2.5 * look.gap, 2 * look.gap, -2.5 * look.gap, -1.5 * look.gap))
-    empty, area = is_empty(chart), drawing.free
+    add_chart(drawing, chart)
+    return drawing
+
+
+def add_chart(drawing: Drawing, chart: Chart) -> None:
+    """Fills the drawing's free area."""
+    look, empty, area = drawing.look, is_empty(chart), drawing.free
     if look.titled:
         add_title(drawing, chart.subject if empty else chart.finding or chart.subject)
     if empty:
         face = look.face(12)
         lines = face.wrap(chart.finding, area.width() * 0.85, int(area.height() / face.height))
         drawing.write_lines(lines, area.center().x(), area.center().y(), face, look.muted, 0.5)
-        return drawing
+        return
     match chart:
         case Plot():
             draw_plot(drawing, chart)
@@ -34,4 +40,3 @@ def lay_out(chart: Chart, currency: str, width: float, height: float, look: Look
             draw_heat_map(drawing, chart)
         case Diagram():
             draw_diagram(drawing, chart)
-    return drawing

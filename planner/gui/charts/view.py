@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QMessageBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QGraphicsView, QSizePolicy, QWidget
 
 from planner.errors import InputError
 from planner.files import write_atomically
@@ -23,6 +23,7 @@ from planner.gui.charts.images import PICTURE_FORMATS, chart_image
 from planner.gui.charts.layout import SMALLEST, lay_out
 from planner.gui.charts.look import Look
 from planner.gui.charts.scene import ChartItems, paint_texts
+from planner.gui.messages import show_problem
 from planner.report.charts import Chart
 
 
@@ -34,7 +35,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.chart: Chart | None = None
         self.drawing: Drawing | None = None
         self.read_out = ""
-        self._currency, self._dark, self._font_scale, self._titled = "USD", False, 0.0, True
+        self.currency, self._dark, self._font_scale = "USD", False, 0.0
         self._pointer, self._spot = QPointF(), QPointF()
         self._items = ChartItems(self.scene())
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
@@ -49,31 +50,31 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.addAction("Save as PNG…", lambda: self._ask_and_save(".png"))
         self.addAction("Save as SVG…", lambda: self._ask_and_save(".svg"))
-        self._redraw()
+        self.redraw()
 
     def show_chart(self, chart: Chart, currency: str) -> None:
-        self.chart, self._currency = chart, currency
+        self.chart, self.currency = chart, currency
         self.setAccessibleName(chart.subject)
         self.setAccessibleDescription(chart.finding)
-        self._redraw()
+        self.redraw()
 
     def set_dark(self, dark: bool) -> None:
         self._dark = dark
-        self._redraw()
+        self.redraw()
 
-    def set_font_scale(self, scale: float, *, titled: bool = True) -> None:
+    def set_font_scale(self, scale: float) -> None:
         """Fixes the size of the type, which otherwise grows a little with the widget."""
-        self._font_scale, self._titled = scale, titled
-        self._redraw()
+        self._font_scale = scale
+        self.redraw()
 
     def copy(self) -> None:
         if self.chart:
-            QApplication.clipboard().setImage(chart_image(self.chart, self._currency))
+            QApplication.clipboard().setImage(chart_image(self.chart, self.currency))
 
     def save(self, path: Path) -> None:
         """As PNG or SVG, by the file's ending."""
         if self.chart:
-            write_atomically(path, PICTURE_FORMATS[path.suffix.lower()](self.chart, self._currency))
+            write_atomically(path, PICTURE_FORMATS[path.suffix.lower()](self.chart, self.currency))
 
     def sizeHint(self) -> QSize:
         return QSize(460, 280)
@@ -82,12 +83,12 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         super().resizeEvent(event)
         # pyqtgraph calls this with no event while the widget is still being made.
         if event is not None:
-            self._redraw()
+            self.redraw()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         if self.drawing is None:
-            self._redraw()
+            self.redraw()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         text, spot = self.drawing.tip_at(event.position()) if self.drawing else ("", None)
@@ -116,19 +117,24 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         painter.setPen(QColor(look.edge))
         painter.setBrush(QColor(look.paper))
         painter.drawRoundedRect(card, look.gap, look.gap)
-        words = Drawing(look, self._currency, card)
+        words = Drawing(look, self.currency, card)
         words.write_lines(lines, card.left() + gap, card.center().y(), face, look.ink)
         paint_texts(painter, words.texts)
 
-    def _redraw(self) -> None:
+    def redraw(self) -> None:
         width, height = self.viewport().width(), self.viewport().height()
         scale = self._font_scale or min(max(min(width / 560, height / 330), 1), 1.3)
-        look = Look(self._dark, scale, self._titled)
+        look = Look(self._dark, scale)
         self.drawing, self.read_out = None, ""
         self.setBackground(look.paper)
-        if self.chart and self.isVisible():
-            self.drawing = lay_out(self.chart, self._currency, width, height, look)
-            self._items.show_drawing(self.drawing)
+        if self.isVisible() and (drawing := self.lay_out(width, height, look)):
+            self.drawing = drawing
+            self._items.show_drawing(drawing)
+        for action in self.actions():
+            action.setEnabled(self.chart is not None)
+
+    def lay_out(self, width: int, height: int, look: Look) -> Drawing | None:
+        return self.chart and lay_out(self.chart, self.currency, width, height, look)
 
     def _ask_and_save(self, ending: str) -> None:
         if not self.chart:
@@ -141,6 +147,4 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             if name:
                 self.save(Path(name if name.lower().endswith(ending) else name + ending))
         except InputError as problem:
-            box = QMessageBox(QMessageBox.Icon.Warning, "Save chart", str(problem), parent=self)
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.exec()
+            show_problem(self, "The chart was not saved.", str(problem))

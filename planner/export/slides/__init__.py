@@ -1,0 +1,49 @@
+"""The 16:9 PowerPoint deck. Its charts, tables and diagrams are native, so they can be edited."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from pathlib import Path
+
+from planner.export.slides.bars import add_bars
+from planner.export.slides.deck import Deck
+from planner.export.slides.diagrams import add_diagram
+from planner.export.slides.plots import add_plot
+from planner.export.slides.tables import add_heat_map, add_summary, add_table
+from planner.files import write_atomically
+from planner.progress import Progress, ignore_progress
+from planner.report.charts import Bars, Diagram, HeatMap, Plot
+from planner.report.page import Table
+from planner.report.story import Cover, StoryPage, Summary, footer, tell
+from planner.sizing.sized import Sized
+
+
+def write_slides(sized: Sized, path: Path, progress: Progress = ignore_progress) -> None:
+    story = tell(sized, lambda share: progress(share / 2))
+    data = deck_bytes(sized, story, lambda share: progress((1 + share) / 2))
+    progress(1)
+    write_atomically(path, data)
+
+
+def deck_bytes(sized: Sized, story: Sequence[StoryPage], progress: Progress = ignore_progress) -> bytes:
+    deck, currency = Deck(sized.plan.name, footer(sized)), sized.sheet.currency
+    for place, page in enumerate(story):
+        progress(place / len(story))
+        deck.section = page.section
+        match content := page.content:
+            case Cover():
+                deck.add_cover(content)
+            case Summary():
+                add_summary(deck, content)
+            case Table():
+                add_table(deck, content)
+            case HeatMap():
+                add_heat_map(deck, content)
+            case Plot():
+                add_plot(deck.add_slide(content.finding), content, currency)
+            case Bars():
+                add_bars(deck.add_slide(content.finding), content, currency)
+            case Diagram():
+                add_diagram(deck.add_slide(content.finding), content)
+    file = BytesIO()
+    deck.presentation.save(file)
+    return file.getvalue()

@@ -1,0 +1,170 @@
+"""Bars as a native chart, with each stack's total and the rules drawn inside it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+from xml.sax.saxutils import escape
+
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_TICK_LABEL_POSITION
+from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from pptx.opc.package import Part
+from pptx.oxml.ns import nsdecls, qn
+
+from planner.export.slides.charting import (
+    TYPE_SIZE,
+    add_chart,
+    add_legend,
+    axis_ends,
+    element,
+    number_format,
+    set_value_axis,
+    shown,
+    style_axis,
+)
+from planner.export.slides.shapes import BODY, INK, Area, clean, fill, line_count, set_font, text_width
+from planner.report.charts import Bars, Rule
+from planner.report.scales import Scale, bar_scale, bar_totals
+
+_KINDS = {
+    (True, True): XL_CHART_TYPE.BAR_STACKED,
+    (True, False): XL_CHART_TYPE.BAR_CLUSTERED,
+    (False, True): XL_CHART_TYPE.COLUMN_STACKED,
+    (False, False): XL_CHART_TYPE.COLUMN_CLUSTERED,
+}
+_CHART_DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/chartDrawing"
+_HEADROOM = 0.08
+_RULE_SIZE, _RULE_HEIGHT = 13, 18
+
+
+def add_bars(slide: Any, bars: Bars, currency: str) -> None:
+    parts = [series for series in bars.series if any(value > 0 or value < 0 for value in series.values)] or bars.series
+    stacked, scale = bars.stacked and len(parts) > 1, _with_headroom(bar_scale(bars, currency, 7))
+    totalled = stacked and not scale.log and not any(value < 0 for series in parts for value in series.values)
+    columns = [(series.name, series.values) for series in parts] + [("Total", bar_totals(bars))] * totalled
+    data: Any = CategoryChartData()  # type: ignore[no-untyped-call]
+    data.categories = [clean(name) for name in bars.categories]
+    for name, values in columns:
+        data.add_series(clean(name), [shown(value, scale) for value in values])
+    chart = add_chart(slide, _KINDS[bars.horizontal, stacked], data, bars)
+    field = _field(bars, [series.name for series in parts])
+    pitch = (field.height if bars.horizontal else field.width / 3) / len(bars.categories)
+    _set_axes(chart, bars, scale, currency, pitch)
+    _fix_field(chart, field)
+    chart.plots[0].gap_width = max(45, min(round((pitch / 70 - 1) * 100), 250)) if stacked or len(parts) == 1 else 60
+    drawn = list(chart.plots[0].series)
+    for series, part in zip(drawn, parts, strict=False):
+        series.invert_if_negative = False
+        fill(series.format, part.hue.colour())
+    if totalled:
+        drawn[-1].format.fill.background()
+    labelled = drawn[-1:] if totalled else [] if stacked else drawn
+    size = min(TYPE_SIZE, int(pitch * (1 if len(labelled) < 2 else 0.8 / len(labelled))))
+    numbers = [value for series in labelled for value in series.values if value is not None]
+    for series in labelled if size >= 8 else ():
+        labels = series.data_labels
+        labels.show_value, labels.number_format = True, number_format(scale.unit, currency, numbers, 3)
+        labels.position = XL_LABEL_POSITION.INSIDE_BASE if totalled else XL_LABEL_POSITION.OUTSIDE_END
+        set_font(labels.font, size)
+    if len(parts) > 1:
+        add_legend(chart, [len(parts)] * totalled)
+    if rules := [rule for rule in bars.rules if shown(rule.value, scale) is not None]:
+        _add_rules(chart, rules, scale, field, upright=bars.horizontal)
+
+
+def _with_headroom(scale: Scale) -> Scale:
+    """Room for the figure at the end of the longest bar."""
+    if scale.log:
+        return axis_ends(replace(scale, high=scale.high * (scale.high / scale.low) ** (2 * _HEADROOM)))
+    room = (scale.high - scale.low) * _HEADROOM
+    return axis_ends(replace(scale, low=scale.low - room if scale.low < 0 else 0, high=scale.high + room))
+
+
+def _field(bars: Bars, names: Sequence[str]) -> Area:
+    legend = 22 * line_count("        ".join(names), TYPE_SIZE, BODY.width * 0.85) + 10 if len(names) > 1 else 6
+    title = 26 if bars.category_label else 0
+    if bars.horizontal:
+        longest = min(max(text_width(name, TYPE_SIZE) for name in bars.categories), BODY.width * 0.4)
+        return BODY.inset(longest + 20 + title, legend + (_RULE_HEIGHT if bars.rules else 0), 30, 54)
+    lines = max(line_count(name, TYPE_SIZE, (BODY.width - 110) / len(bars.categories) - 6) for name in bars.categories)
+    return BODY.inset(96, legend + 6, 14, 14 + 18 * min(lines, 5) + title)
+
+
+def _set_axes(chart: Any, bars: Bars, scale: Scale, currency: str, pitch: float) -> None:
+    style_axis(chart.category_axis, bars.category_label)
+    set_font(chart.category_axis.tick_labels.font, max(min(TYPE_SIZE, int(pitch * 0.75)), 8))
+    set_value_axis(chart.value_axis, bars.axis, scale, currency)
+    chart.value_axis.format.line.fill.background()
+    if bars.horizontal:
+        # Listing from the top down would otherwise take the value axis to the top too.
+        chart.category_axis.reverse_order = True
+        chart.value_axis.tick_label_position = XL_TICK_LABEL_POSITION.NEXT_TO_AXIS
+        chart.value_axis._element.find(qn("c:crosses")).set("val", "max")
+
+
+def _fix_field(chart: Any, field: Area) -> None:
+    """Pins the plot area, so that a rule lands on its value."""
+    x, y = _within_chart(field.left, field.top)
+    layout = (
+        '<c:manualLayout><c:layoutTarget val="inner"/><c:xMode val="edge"/><c:yMode val="edge"/>'
+        f'<c:x val="{x}"/><c:y val="{y}"/><c:w val="{field.width / BODY.width}"/>'
+        f'<c:h val="{field.height / BODY.height}"/></c:manualLayout>'
+    )
+    area = chart._chartSpace.chart.plotArea
+    for old in area.findall(qn("c:layout")):
+        area.remove(old)
+    area.insert(0, element("layout", layout))
+
+
+def _within_chart(x: float, y: float) -> tuple[float, float]:
+    return min(max((x - BODY.left) / BODY.width, 0), 1), min(max((y - BODY.top) / BODY.height, 0), 1)
+
+
+def _add_rules(chart: Any, rules: Sequence[Rule], scale: Scale, field: Area, *, upright: bool) -> None:
+    """As shapes that belong to the chart, and move with it. Lying bars cannot share a chart with a line series."""
+    shapes: list[str] = []
+    taken: list[Area] = []
+    for rule in rules:
+        width, share = text_width(rule.label, _RULE_SIZE) + 12, scale.share(rule.value)
+        if upright:
+            x, top = field.left + share * field.width, field.top - _RULE_HEIGHT
+            line = Area(x, top, 0, field.bottom - top)
+            places = [(left, top + row * _RULE_HEIGHT) for row in range(len(rules)) for left in (x, x - width)]
+        else:
+            y = field.bottom - share * field.height
+            line = Area(field.left, y, field.width, 0)
+            places = [(left, top) for left in (field.right - width, field.left) for top in (y - _RULE_HEIGHT, y)]
+        areas = [Area(left, top, width, _RULE_HEIGHT) for left, top in places]
+        taken.append(next((a for a in areas if a.right <= BODY.right and not any(map(a.meets, taken))), areas[-1]))
+        shapes += [_shape(line, len(shapes) + 2, ""), _shape(taken[-1], len(shapes) + 3, rule.label or " ")]
+    drawing = f'<c:userShapes {nsdecls("c", "a")} xmlns:cdr="{_CHART_DRAWING}">{"".join(shapes)}</c:userShapes>'
+    package = chart.part.package
+    name = package.next_partname("/ppt/drawings/drawing%d.xml")
+    part = Part(name, CONTENT_TYPE.DML_CHARTSHAPES, package, drawing.encode())
+    reference = element("userShapes")
+    reference.set(qn("r:id"), chart.part.relate_to(part, RELATIONSHIP_TYPE.CHART_USER_SHAPES))
+    chart._chartSpace.append(reference)
+
+
+def _shape(area: Area, number: int, text: str) -> str:
+    """A label, or with no text a dashed line."""
+    corners = (("from", _within_chart(area.left, area.top)), ("to", _within_chart(area.right, area.bottom)))
+    anchor = "".join(f"<cdr:{end}><cdr:x>{x:.5f}</cdr:x><cdr:y>{y:.5f}</cdr:y></cdr:{end}>" for end, (x, y) in corners)
+    left, top, width, height = area._replace(left=area.left - BODY.left, top=area.top - BODY.top).lengths()
+    place = f'<a:xfrm><a:off x="{left}" y="{top}"/><a:ext cx="{width}" cy="{height}"/></a:xfrm>'
+    ink = f'<a:solidFill><a:srgbClr val="{INK[1:]}"/></a:solidFill>'
+    if text:
+        shape = (
+            f'<cdr:sp macro="" textlink=""><cdr:nvSpPr><cdr:cNvPr id="{number}" name="Rule label"/>'
+            f'<cdr:cNvSpPr txBox="1"/></cdr:nvSpPr><cdr:spPr>{place}<a:prstGeom prst="rect"><a:avLst/></a:prstGeom>'
+            '</cdr:spPr><cdr:txBody><a:bodyPr wrap="square" lIns="0" tIns="0" rIns="0" bIns="0" anchor="ctr"/>'
+            f'<a:lstStyle/><a:p><a:pPr algn="ctr"/><a:r><a:rPr sz="{_RULE_SIZE}00">{ink}<a:latin typeface="Arial"/>'
+            f"</a:rPr><a:t>{escape(clean(text))}</a:t></a:r></a:p></cdr:txBody></cdr:sp>"
+        )
+    else:
+        shape = (
+            f'<cdr:cxnSp macro=""><cdr:nvCxnSpPr><cdr:cNvPr id="{number}" name="Rule"/><cdr:cNvCxnSpPr/>'
+            f'</cdr:nvCxnSpPr><cdr:spPr>{place}<a:prstGeom prst="line"><a:avLst/></a:prstGeom>'
+            f'<a:ln w="15875">{ink}<a:prstDash val="dash"/></a:ln></cdr:spPr></cdr:cxnSp>'
+        )
+    return f"<cdr:relSizeAnchor>{anchor}{shape}</cdr:relSizeAnchor>"

@@ -1,0 +1,89 @@
+"""Exports from the window, which stays responsive and can cancel."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QMainWindow, QProgressDialog, QWidget
+
+from planner.export.documents import DOCUMENTS, ending_of, write_document
+from planner.files import write_atomically
+from planner.gui.background import run_with_progress
+from planner.gui.messages import refusals_shown
+from planner.report.story import StoryPage, tell
+from planner.sizing.sized import Sized
+
+_FAILED = "The export stopped."
+_STEPS = 100
+_MESSAGE_MS = 8000
+
+
+def export_in_window(parent: QWidget, sized: Sized, path: Path, done: Callable[[], None] | None = None) -> None:
+    """Returns at once. `done` is called when the file is written, and not after a refusal or Cancel."""
+
+    def announce(_: None = None) -> None:
+        if isinstance(window := parent.window(), QMainWindow):
+            window.statusBar().showMessage(f"Exported {path.name}", _MESSAGE_MS)
+        if done:
+            done()
+
+    title = f"Exporting {path.name}…"
+    with refusals_shown(parent, _FAILED):
+        if ending_of(path, DOCUMENTS) == ".pdf":
+            paint = partial(_PdfPainting, parent, title, sized, path, announce)
+            run_with_progress(parent, title, partial(tell, sized, in_full=True), lambda story: paint(story).start())
+        else:
+            run_with_progress(parent, title, partial(write_document, sized, path), announce)
+
+
+class _PdfPainting(QProgressDialog):
+    """Paints a page at each turn of the event loop, since pyqtgraph's items belong to the GUI thread."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        sized: Sized,
+        path: Path,
+        done: Callable[[], None],
+        story: Sequence[StoryPage],
+    ) -> None:
+        from planner.gui.pdf import paint_report
+
+        super().__init__(parent)
+        self._owner, self._path, self._done = parent, path, done
+        self._buffer, self._timer = QBuffer(), QTimer(self)
+        self._steps = paint_report(sized, story, self._buffer)
+        label = QLabel(title, self)
+        label.setTextFormat(Qt.TextFormat.PlainText)
+        self.setLabel(label)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(380)
+        self.setMaximum(_STEPS + 1)
+        self.setMinimumDuration(300)
+        self._timer.timeout.connect(self._step)
+        self.canceled.connect(self._stop)
+
+    def start(self) -> None:
+        self._timer.start(0)
+
+    def _step(self) -> None:
+        try:
+            share = next(self._steps, None)
+        except Exception:
+            self._stop()
+            raise
+        if share is not None:
+            self.setValue(int(share * _STEPS))
+            return
+        self._stop()
+        with refusals_shown(self._owner, _FAILED):
+            write_atomically(self._path, bytes(self._buffer.data().data()))
+            self._done()
+
+    def _stop(self) -> None:
+        self._timer.stop()
+        self._steps.close()
+        self.reset()
+        self.deleteLater()

@@ -1,0 +1,272 @@
+"""The full-screen window: which page shows, the keys, and the controls around the stage."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QTabBar, QWidget
+
+from planner.errors import InputError
+from planner.gui import theme
+from planner.gui.background import LatestRunner
+from planner.gui.charts.look import Look
+from planner.gui.document import Document
+from planner.gui.presentation.dials import Dial, DialChooser, default_dials, usable
+from planner.gui.presentation.stage import Stage
+from planner.gui.widgets.basics import column, label, literal, row
+from planner.report.charts import Notice
+from planner.report.story import Content, Stop, has_something, outline
+from planner.sizing.editing import edit
+from planner.sizing.sized import size_all
+from planner.version import PRODUCT
+
+_HINT = "← → pages     ↑ ↓ designs     I hides the inputs     Esc leaves"
+_STYLE = """
+#presentation {{ background: {paper}; }}
+#presentation * {{ font-size: {size}px; }}
+#presentation > QPushButton {{ background: transparent; border: none; color: {c.muted}; padding: 4px {pad}px; }}
+#presentation > QPushButton:hover, #presentation > QPushButton:focus {{ background: {c.selection}; }}
+#presentation > QPushButton#section {{ color: {c.accent}; font-weight: 600; padding: 4px 0; text-align: left; }}
+#presentation > QPushButton::menu-indicator {{ image: none; }}
+#presentation > QTabBar::tab {{ background: transparent; border: none; border-radius: 6px; color: {c.muted};
+    padding: 5px {pad}px; margin: 0 2px; }}
+#presentation > QTabBar::tab:selected {{ background: {c.accent}; color: {c.on_accent}; }}
+#presentation QSlider {{ min-height: {size}px; }}
+#presentation QSlider::groove {{ height: 6px; border-radius: 3px; background: {c.border}; }}
+#presentation QSlider::handle {{ width: 18px; margin: -6px 0; border-radius: 9px; background: {c.accent}; }}
+#presentation QSlider::handle:focus {{ background: {c.text}; }}
+"""
+
+
+class Presentation(QFrame):
+    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.document, self.stage, self.runner = document, Stage(), LatestRunner(self)
+        self.stops, self.place = outline(document.sized), 0
+        self.dials: list[Dial] = []
+        self.designs, self.status, self._count = QTabBar(), label(_HINT, "muted"), label(role="muted")
+        self._chosen: dict[str, list[str]] = {}
+        self._titles: dict[str, str] = {}
+        self._trial: dict[str, str] = {}
+        self._dials_hidden, self._style = False, ""
+        # A drag moves faster than a plan is sized, so only its latest position is drawn.
+        self._redraw_soon = QTimer(self, singleShot=True, interval=15)
+        self._redraw_soon.timeout.connect(self._show_page)
+        self._titler = LatestRunner(self)
+        self._build()
+        self.stage.laid_out.connect(self._show_count)
+        self.designs.tabBarClicked.connect(self.select_design)
+        document.changed.connect(self._follow)
+        theme.events.changed.connect(self._restyle)
+        self._follow()
+        sized = document.sized
+        self._titler.run(
+            lambda _: {one.design.id: one.title for one in size_all(sized)}, self._take_titles, self.status.setText
+        )
+
+    @property
+    def stop(self) -> Stop:
+        return self.stops[self.place]
+
+    def go_to(self, place: int, part: int = 0) -> None:
+        self.place, self.stage.part = min(max(place, 0), len(self.stops) - 1), part
+        self._show_dials()
+        if self.stop.slow:
+            self.stage.show_content(Notice("", "Working this out…"), "", part)
+        self._show_page()
+
+    def step(self, by: int) -> None:
+        """Through the parts of a long table, and past pages with nothing to show."""
+        if self.stage.content and 0 <= self.stage.part + by < self.stage.parts and self.stage.parts > 1:
+            self.stage.show_content(self.stage.content, self.stage.currency, self.stage.part + by)
+            return
+        for place in range(self.place + by, len(self.stops) if by > 0 else -1, by):
+            if self.stops[place].slow or has_something(self._made(self.stops[place])):
+                self.go_to(place, min(by, 0))
+                return
+
+    def select_design(self, position: int) -> None:
+        designs = self.document.sized.plan.designs
+        try:
+            if 0 <= position < len(designs):
+                self.document.select_design(designs[position].id)
+        except InputError as problem:
+            self.status.setText(str(problem))
+
+    def choose_dials(self) -> None:
+        chooser = DialChooser(self, self.document.sized, [dial.key for dial in self.dials], self.stop.inputs)
+        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chooser.accepted.connect(lambda: self.set_dials(chooser.chosen()))
+        chooser.open()
+
+    def set_dials(self, keys: list[str]) -> None:
+        self._chosen[self.stop.section], self._dials_hidden = keys, False
+        self._show_dials()
+        self.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys, current, count = Qt.Key, self.designs.currentIndex(), self.designs.count()
+        actions: dict[int, Callable[[], object]] = {
+            **dict.fromkeys((keys.Key_Right, keys.Key_PageDown, keys.Key_Space), partial(self.step, 1)),
+            **dict.fromkeys((keys.Key_Left, keys.Key_PageUp, keys.Key_Backspace), partial(self.step, -1)),
+            **{keys.Key_1 + position: partial(self.select_design, position) for position in range(9)},
+            keys.Key_Home: partial(self.go_to, 0),
+            keys.Key_End: partial(self.go_to, len(self.stops) - 1),
+            keys.Key_Down: partial(self.select_design, (current + 1) % count),
+            keys.Key_Up: partial(self.select_design, (current - 1) % count),
+            keys.Key_I: self._toggle_dials,
+            keys.Key_Escape: self.close if self.focusWidget() in (self, None) else self.setFocus,
+        }
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self.document.history.undo()
+        elif event.matches(QKeySequence.StandardKey.Redo):
+            self.document.history.redo()
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self.stage.copy()
+        elif action := actions.get(event.key()):
+            action()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._restyle()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.runner.cancel()
+        self._titler.cancel()
+
+    def _build(self) -> None:
+        self.setObjectName("presentation")
+        self.setWindowTitle(f"Present – {PRODUCT}")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self._section = QPushButton()
+        self._section.setObjectName("section")
+        self._section.setMenu(menu := QMenu(self))
+        self._section.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        menu.aboutToShow.connect(self._list_sections)
+        self.designs.setAccessibleName("Design")
+        self.designs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.designs.setElideMode(Qt.TextElideMode.ElideRight)
+        self.designs.setDrawBase(False)
+        self.designs.setExpanding(False)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        buttons = [
+            self._button("Inputs…", self.choose_dials),
+            self._button("Back", partial(self.step, -1)),
+            self._button("Next", partial(self.step, 1)),
+            self._button("Leave", self.close),
+        ]
+        self._dial_row = row(spacing=28)
+        self._bars = [row(self._section, None, self.designs), self._dial_row, row(self.status, self._count, *buttons)]
+        self._bars[-1].setStretch(0, 1)
+        self.setLayout(column(self._bars[0], self.stage, *self._bars[1:], spacing=0))
+
+    def _button(self, text: str, action: Callable[[], object]) -> QPushButton:
+        button = QPushButton(text)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        button.clicked.connect(lambda: action())
+        return button
+
+    def _restyle(self) -> None:
+        size = max(round(min(self.width() / 86, self.height() / 49)), 11)
+        style = _STYLE.format(paper=Look(theme.is_dark()).paper, size=size, pad=size // 2, c=theme.colours())
+        if style != self._style:
+            self._style = style
+            self.setStyleSheet(style)
+            for bar in self._bars:
+                bar.setContentsMargins(round(size * 2.4), size // 3, round(size * 2.4), size // 3)
+            self.stage.set_dark(theme.is_dark())
+
+    def _follow(self) -> None:
+        name, self.stops, self._trial = self.stop.name, outline(self.document.sized), {}
+        self.place = next((place for place, stop in enumerate(self.stops) if stop.name == name), 0)
+        self._take_titles({})
+        self._show_dials()
+        self._show_page()
+
+    def _take_titles(self, titles: dict[str, str]) -> None:
+        sized = self.document.sized
+        self._titles = titles | self._titles | {sized.design.id: sized.title}
+        designs = sized.plan.designs
+        while self.designs.count() > len(designs):
+            self.designs.removeTab(0)
+        for position, design in enumerate(designs):
+            if position == self.designs.count():
+                self.designs.addTab("")
+            self.designs.setTabText(position, literal(design.name or self._titles.get(design.id, "…")))
+        self.designs.setCurrentIndex(designs.index(sized.design))
+
+    def _list_sections(self) -> None:
+        menu = self._section.menu()
+        menu.clear()
+        sections = [stop.section for stop in self.stops]
+        for section in dict.fromkeys(sections):
+            menu.addAction(literal(section or "Title"), partial(self.go_to, sections.index(section)))
+
+    def _made(self, stop: Stop, trial: dict[str, str] | None = None) -> Content:
+        try:
+            return stop.make(edit(self.document.sized, trial) if trial else self.document.sized)
+        except InputError as problem:
+            return Notice(stop.section, str(problem))
+
+    def _show_page(self) -> None:
+        self._redraw_soon.stop()
+        stop, sized, trial = self.stop, self.document.sized, dict(self._trial)
+        self._section.setText(
+            literal(
+                self._section.fontMetrics().elidedText(
+                    stop.section or "Go to…", Qt.TextElideMode.ElideRight, self.width() // 3
+                )
+            )
+        )
+        if stop.slow:
+            self.status.setText("Updating…")
+            self.runner.run(
+                lambda _: stop.make(edit(sized, trial) if trial else sized),
+                self._show_content,
+                lambda refusal: self._show_content(Notice(stop.section, refusal)),
+            )
+        else:
+            self.runner.cancel()
+            self._show_content(self._made(stop, trial))
+
+    def _show_content(self, content: Content) -> None:
+        self.status.setText(_HINT if self.place == 0 else "")
+        self.stage.show_content(content, self.document.sized.sheet.currency, self.stage.part)
+
+    def _show_count(self) -> None:
+        part = f", part {self.stage.part + 1} of {self.stage.parts}" if self.stage.parts > 1 else ""
+        self._count.setText(f"{self.place + 1} / {len(self.stops)}{part}")
+
+    def _toggle_dials(self) -> None:
+        self._dials_hidden = not self._dials_hidden
+        self._show_dials()
+
+    def _show_dials(self) -> None:
+        sized, chosen = self.document.sized, self._chosen.get(self.stop.section)
+        keys = default_dials(sized, self.stop.inputs) if chosen is None else usable(sized, chosen)
+        keys = [] if self._dials_hidden else keys
+        if keys != [dial.key for dial in self.dials]:
+            self.setFocus()
+            for dial in self.dials:
+                self._dial_row.removeWidget(dial)
+                dial.hide()
+                dial.deleteLater()
+            self.dials = [Dial(self.document, key) for key in keys]
+            for dial in self.dials:
+                self._dial_row.addWidget(dial, 1)
+                dial.tried.connect(self._try)
+                dial.settled.connect(self._settle)
+                dial.show()
+        for dial in self.dials:
+            dial.refresh()
+
+    def _try(self, key: str, text: str) -> None:
+        self._trial = {key: text}
+        if not self._redraw_soon.isActive():
+            self._redraw_soon.start()
+
+    def _settle(self) -> None:
+        """The arrow keys turn pages again."""
+        self._trial = {}
+        self._redraw_soon.start()
+        self.setFocus()
