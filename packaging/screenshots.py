@@ -1,6 +1,6 @@
 """Regenerates the manual's screenshots from the campus example.
 
-    python packaging/screenshots.py            (with no display: xvfb-run -a -s "-screen 0 1920x1200x24" python ...)
+python packaging/screenshots.py            (with no display: xvfb-run -a -s "-screen 0 1920x1200x24" python ...)
 """
 
 import argparse

@@ -13,7 +13,7 @@ from planner.catalog.models.shape import Model
 from planner.report.charts import Axis, Chart, Curve, Notice, Plot
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, Verdict
 from planner.report.palette import Hue
-from planner.sheet import Confidence, Source
+from planner.sheet import Confidence, Setting, Source
 from planner.sheet import units as u
 from planner.sheet.formatting import UNKNOWN, describe, format_number, significant
 from planner.sheet.units import Unit
@@ -104,7 +104,9 @@ def attributes(kind: type[Entry]) -> list[Attribute]:
 
 
 def entries_in_use(sized: Sized) -> set[tuple[str, str]]:
-    return {(entry.kind, entry.id) for entry in sized.parts.picker.entries_read.values() if entry}
+    """The kind and id of each entry that the design has chosen, and of its GPU."""
+    chosen = {(line.catalog_kind, line.value) for line in sized.sheet if isinstance(line, Setting)}
+    return chosen | {(Accelerator.kind, sized.parts.hardware.gpu.entry.id)}
 
 
 def catalog_table(kind: type[Entry], entries: Sequence[Entry], sized: Sized) -> Table:
@@ -146,8 +148,8 @@ def scatter(entries: Sequence[Entry], x: Attribute, y: Attribute, sized: Sized) 
         if group := [entry for entry in known if ((entry.kind, entry.id) in in_use) is is_used]:
             points = ([attribute.number(entry) for entry in group] for attribute in (x, y))
             curves.append(Curve(name, next(points), next(points), hue, "points", [_short(entry) for entry in group]))
-    left_out = f" {len(entries) - len(known)} of {len(entries)} lack a figure." if len(known) < len(entries) else ""
-    finding = f"{y.heading} is highest for {top.name}, at {y.cell(top).text}.{left_out}"
+    left_out = f"; {len(entries) - len(known)} of {len(entries)} lack a figure" if len(known) < len(entries) else ""
+    finding = f"{y.heading} is highest for {top.name}, at {y.cell(top).text}{left_out}"
     return Plot(subject, finding, _axis(x, known), _axis(y, known), curves)
 
 
@@ -180,7 +182,7 @@ def memory_wall(sized: Sized, _workload_id: str = "") -> Chart:
         growth = [getattr(chip, field) / getattr(best[0], field) for chip in best]
         curves.append(Curve(name, years, growth, hue, labels=[_short(chip) for chip in best]))
     compute, bandwidth = (significant(curve.y[-1], 2) for curve in curves)
-    finding = f"Since {years[0]}, compute has grown {compute}-fold and memory bandwidth {bandwidth}-fold."
+    finding = f"Since {years[0]}, compute has grown {compute}×, and memory bandwidth {bandwidth}×"
     return Plot(subject, finding, Axis("Year"), Axis(f"Times the best of {years[0]}", log=True), curves)
 
 
@@ -208,7 +210,7 @@ def roofline(sized: Sized, _workload_id: str = "") -> Chart:
         Curve("Through a 70B model’s weights", marks, speeds, Hue.ORANGE, "points", [label for label, _ in _PASSES]),
     )
     decode, prefill = (describe(speed / peak, u.FRACTION, figures=2) for speed in (speeds[0], speeds[-1]))
-    finding = f"Memory lets one decoding sequence use {decode} of the {name}’s compute, and prefill {prefill}."
+    finding = f"One decoding sequence can use {decode} of the compute; prefill, {prefill}"
     intensity = Axis("Arithmetic for each byte read", _FLOP_PER_BYTE, log=True)
     return Plot(subject, finding, intensity, Axis("Speed limit", u.TFLOPS, log=True), curves)
 

@@ -1,8 +1,10 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
+from PySide6.QtWidgets import QApplication, QMessageBox
 
+from planner.gui import messages
 from planner.gui.document import Document
 
 
@@ -17,3 +19,71 @@ def discarded_widgets_deleted(qapp):
 @pytest.fixture
 def document(qapp, starter):
     return Document(starter)
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """What the user will answer to each prompt, in order. `answers.asked` collects the questions."""
+
+    class Answers(list):
+        def __init__(self):
+            self.asked = []
+
+    queue = Answers()
+
+    def answer(_parent, *question, **_options):
+        queue.asked.append(" ".join(map(str, question)))
+        return queue.pop(0) if queue else None
+
+    for prompt in ("ask", "ask_text", "ask_which", "ask_to_open", "ask_to_save"):
+        monkeypatch.setattr(messages, prompt, answer)
+    return queue
+
+
+@pytest.fixture
+def open_window(qtbot, answers):
+    """Opens real main windows, and closes them without a prompt."""
+    from planner.gui import application
+
+    opened = []
+
+    def open_one(path=None):
+        opened.append(window := application.open_window(path))
+        window.resize(1366, 768)
+        window.activateWindow()
+        qtbot.waitUntil(lambda: window.isActiveWindow() or QApplication.activeModalWidget() is not None)
+        return window
+
+    yield open_one
+    for window in opened:
+        window.files.drop_copy()
+        window.hide()
+        window.deleteLater()
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()
+
+
+@pytest.fixture
+def type_in(qtbot):
+    """Goes to an input as a link would, types over its value and presses Enter. Returns the field."""
+
+    def type_into(window, key, text, *, enter=True):
+        window.reveal(key)
+        field = window.current_tab().inputs.form.find_field(key)
+        qtbot.keyClick(field.editor, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+        qtbot.keyClick(field.editor, Qt.Key.Key_Delete)
+        qtbot.keyClicks(field.editor, text)
+        if enter:
+            qtbot.keyClick(field.editor, Qt.Key.Key_Return)
+        return field
+
+    return type_into
+
+
+@pytest.fixture
+def shown_messages():
+    """The text of the message boxes that are open over a window."""
+    return lambda window: "\n".join(box.text() for box in window.findChildren(QMessageBox) if box.isVisible())

@@ -63,7 +63,9 @@ class Form(QWidget):
     def _rebuild(self) -> None:
         fields, folds = self.fields, self.folds
         self.fields = {key: fields.pop(key) if key in fields else self._new_field(key) for key in self._group.keys}
-        self.folds = {g.title: folds.pop(g.title) if g.title in folds else self._new_fold(g) for g in self._group.groups}
+        self.folds = {
+            g.title: folds.pop(g.title) if g.title in folds else self._new_fold(g) for g in self._group.groups
+        }
         for gone in (*fields.values(), *folds.values()):
             gone.blockSignals(True)
             gone.hide()

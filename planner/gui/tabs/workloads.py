@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 from planner.gui import messages
 from planner.gui.document import Document
 from planner.gui.inputs.editors import OptionBox
-from planner.gui.widgets.basics import IconButton, label, row
+from planner.gui.widgets.basics import IconButton, column, label, row
 from planner.plan.document import Workload, WorkloadKind
 from planner.plan.structure import add_workload, remove_workload, replace_workload
 
@@ -39,16 +39,19 @@ class WorkloadBar(QWidget):
         caption = "GPU pool" if list(kinds) == ["pool"] else "Workload"
         self.box, button, menu = OptionBox(), IconButton("more", "Add, rename or remove a workload"), QMenu(self)
         self.box.setAccessibleName(caption)
-        self.box.setPlaceholderText("none")
         for kind in kinds:
             menu.addAction(f"Add {KIND_NAMES[kind]}…", partial(self.add, kind))
         menu.addSeparator()
-        self._on_current = [menu.addAction("Rename…", self.rename), menu.addAction("Remove", self.remove)]
+        menu.addAction("Rename…", self.rename)
+        menu.addAction("Remove", self.remove)
         button.setMenu(menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._chooser, self._first = QWidget(), IconButton("add", "Add a pool of GPUs for other users", with_text=True)
         items = row(label(caption), self.box, button, spacing=4)
         items.setStretch(1, 1)
-        self.setLayout(items)
+        self._chooser.setLayout(items)
+        self.setLayout(column(self._chooser, self._first))
+        self._first.clicked.connect(lambda: self.add("pool"))
         self.box.committed.connect(self.choose)
 
     def current(self) -> Workload | None:
@@ -65,9 +68,8 @@ class WorkloadBar(QWidget):
         current = self.current()
         options = [(w.id, f"{w.name} ({w.kind})" if len(self.kinds) > 1 else w.name) for w in self._workloads()]
         self.box.show_options(options, current.id if current else None)
-        self.box.setEnabled(current is not None)
-        for action in self._on_current:
-            action.setEnabled(current is not None)
+        self._chooser.setVisible(current is not None)
+        self._first.setVisible(current is None and "pool" in self.kinds)
 
     def add(self, kind: WorkloadKind) -> None:
         if workload_id := add_named_workload(self, self._document, kind):

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QPushButton, QSplitter, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QSplitter, QStackedWidget, QTabBar, QWidget
 
 from planner.errors import InputError
 from planner.gui.document import Document
-from planner.gui.widgets.basics import GAP, IconButton, card, column, label, literal, row, set_state
+from planner.gui.widgets.basics import GAP, IconButton, column, label, literal, row, set_state
 from planner.gui.widgets.table_view import ReportTableView
 from planner.gui.widgets.why import WhyPanel
 from planner.gui.widgets.worksheet import WorksheetView
@@ -23,7 +23,7 @@ def filter_box(name: str) -> QLineEdit:
     return box
 
 
-class Details(QSplitter):
+class Details(QFrame):
     enlarged = Signal(bool)
 
     def __init__(self, document: Document) -> None:
@@ -38,16 +38,21 @@ class Details(QSplitter):
         self.tabs.setExpanding(False)
         self.tabs.setAccessibleName("Tables")
         self.tabs.addTab("Worksheet")
-        self.filter.setFixedWidth(130)
+        self.filter.setFixedWidth(150)
         self._stack = QStackedWidget()
         self.tools = row(self.tabs, self.adopt, self.filter, self.enlarge, spacing=4)
         self.tools.setStretch(0, 1)
-        tables = card(column(self.tools, self._stack, self.note, margin=4, spacing=2))
-        self.addWidget(tables)
-        self.addWidget(self.why)
-        self.setHandleWidth(GAP)
-        self.setCollapsible(0, False)
-        self.setSizes([6900, 3100])
+        tables, halves = QWidget(), QSplitter()
+        tables.setLayout(column(self._stack, self.note, spacing=2))
+        halves.addWidget(tables)
+        halves.addWidget(self.why)
+        halves.setHandleWidth(GAP // 2)
+        halves.setCollapsible(0, False)
+        halves.setSizes([6900, 3100])
+        rows = column(self.tools, halves, margin=4, spacing=2)
+        rows.setStretch(1, 1)
+        self.setLayout(rows)
+        self.setProperty("role", "card")
         for view in (self.worksheet, self.table):
             self._stack.addWidget(view)
             view.line_selected.connect(self.why.explain)

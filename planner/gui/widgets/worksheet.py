@@ -128,7 +128,7 @@ class WorksheetModel(QAbstractTableModel):
             return "overridden" if column == SURENESS else f"The formula gives {computed}"
         source = sized.source(line)
         if column == SURENESS:
-            return source.confidence.value
+            return source.confidence.value.removeprefix("reported ")
         return "" if source.name == "Computed" else f"{source.name} ({source.date})" if source.date else source.name
 
     def _colour(self, line: Line, column: int) -> str:
@@ -218,10 +218,14 @@ class WorksheetView(Grid):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         digit, width = self.fontMetrics().horizontalAdvance("0"), self.viewport().width()
-        for column, wide in ((NAME, max(int(width * 0.36), 24 * digit)), (VALUE, 16 * digit), (UNIT, 11 * digit)):
+        for column, wide in (
+            (NAME, max(int(width * 0.33), 24 * digit)),
+            (VALUE, max(width // 9, 14 * digit)),
+            (UNIT, 12 * digit),
+        ):
             self.setColumnWidth(column, wide)
         self.setColumnWidth(RESET, 24)
-        self.setColumnWidth(SURENESS, (20 if width > 120 * digit else 12) * digit)
+        self.setColumnWidth(SURENESS, 12 * digit)
 
     def _select(self, index: Index) -> None:
         if (line := self.worksheet.line(index)) is not None:

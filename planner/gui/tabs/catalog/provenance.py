@@ -14,11 +14,11 @@ class Provenance(QTextBrowser):
         self.setAccessibleName("Source of the selected value")
         self.document().setDocumentMargin(0)
         self.document().setDefaultStyleSheet("p { margin: 0 0 4px }")
-        self.setPlaceholderText("Select any value to see its source, its date and how sure it is.")
+        self.show_source(None, None)
 
     def show_source(self, entry: Entry | None, attribute: Attribute | None) -> None:
         if entry is None:
-            self.clear()
+            self.setPlainText("Select any value to see its source, its date and how sure it is.")
             return
         source = attribute.source(entry) if attribute else entry.source_of()
         paragraphs = [f"<b>{escape(entry.name)}</b>"]

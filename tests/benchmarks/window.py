@@ -1,0 +1,163 @@
+"""The window's speed and memory, each as a ratio to a baseline measured in the same run.
+
+    python tests/benchmarks/window.py
+
+Every measurement is a fresh process, timed in CPU seconds. With no display it draws off screen.
+"""
+
+import gc
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+ROOT = Path(__file__).resolve().parents[2]
+LAUNCHES = 7
+EDITS = 21
+MANY_EDITS = 1000
+
+# An input that is in view on each page, and that changes what the page shows.
+EDITED = {
+    "Will it fit": ("train.sequence", ("4096", "8192")),
+    "KV cache": ("serve.sequences", ("100", "200")),
+    "Checkpoints": ("train.gpu_mtbf", ("40000 h", "60000 h")),
+    "Center sizing": ("design.nodes", ("12", "8")),
+    "Budget": ("site.energy_price", ("0.1", "0.2")),
+}
+
+REPORT_AT_FIRST_PAINT = """
+import os, resource, time
+from PySide6.QtCore import QEvent, QObject, QTimer
+def report():
+    print([time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss], flush=True)
+    os._exit(0)
+class Watcher(QObject):
+    def eventFilter(self, watched, event):
+        if event.type() is QEvent.Type.Paint:
+            QTimer.singleShot(0, report)
+        return False
+def watch(application):
+    from PySide6.QtWidgets import QGraphicsView
+    plot = next(w for w in application.allWidgets() if isinstance(w, QGraphicsView) and w.isVisible())
+    plot.viewport().installEventFilter(Watcher(plot))
+"""
+BARE = """
+import pydantic, pyqtgraph
+from PySide6.QtWidgets import QApplication, QMainWindow
+class Model(pydantic.BaseModel):
+    size: int
+application, window = QApplication([]), QMainWindow()
+window.setCentralWidget(plot := pyqtgraph.PlotWidget())
+plot.plot([1, 2, 3])
+window.resize(1366, 768)
+window.show()
+watch(application)
+application.exec()
+"""
+PLANNER = """
+from planner.cli import main
+from planner.gui.application import Application
+run = Application.exec
+Application.exec = lambda application: (watch(application), run())
+main([])
+"""
+
+
+def _run(*arguments: str) -> list[float]:
+    with tempfile.TemporaryDirectory() as home:
+        environment = {**os.environ, "PLANNER_HOME": home, "PYTHONPATH": str(ROOT)}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
+        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+            environment["QT_QPA_PLATFORM"] = "offscreen"
+        ran = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True, check=False)
+    if ran.returncode:
+        raise RuntimeError(ran.stderr)
+    return json.loads(ran.stdout)
+
+
+def _window():
+    from PySide6.QtWidgets import QApplication
+
+    from planner.gui.application import open_window
+
+    application = QApplication([])
+    window = open_window()
+    window.resize(1366, 768)
+    return application, window
+
+
+def _settle(application, window) -> None:
+    from planner.gui.widgets.chart_deck import ChartCard
+
+    application.processEvents()
+    while any(card.is_busy for card in window.findChildren(ChartCard)):
+        time.sleep(0.01)
+        application.processEvents()
+
+
+def _edits() -> list[float]:
+    """For each page, an edit and the repaint that follows, over a repaint alone."""
+    application, window = _window()
+    ratios = []
+    for title, (key, values) in EDITED.items():
+        tab, edits, repaints = window.show_tab(title), [], []
+        for count in range(EDITS):
+            _settle(application, window)
+            start = time.thread_time()
+            tab.repaint()
+            painted = time.thread_time()
+            window.document.edit({key: values[count % 2]})
+            tab.update()
+            application.processEvents()
+            repaints.append(painted - start)
+            edits.append(time.thread_time() - painted)
+        ratios.append(median(edits) / median(repaints))
+    return ratios
+
+
+def _growth() -> list[float]:
+    """Python's live memory blocks after many edits over those before, with the undo history emptied for both."""
+    from PySide6.QtCore import QEvent
+
+    application, window = _window()
+    window.show_tab("Budget")
+
+    def blocks_after(edits: int) -> int:
+        for count in range(edits):
+            window.document.edit({"site.energy_price": str(0.1 + count / 10_000)})
+            application.processEvents()
+            application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        window.document.history.clear()
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    before = blocks_after(50)
+    return [blocks_after(MANY_EDITS) / before]
+
+
+def measure() -> list[tuple[str, float, str]]:
+    """Each figure's name, its ratio and its target."""
+    # The first pair only fills the bytecode and font caches.
+    pairs = [[_run("-c", REPORT_AT_FIRST_PAINT + script) for script in (PLANNER, BARE)] for _ in range(LAUNCHES + 1)][
+        1:
+    ]
+    launch, memory = (median(ours[at] / bare[at] for ours, bare in pairs) for at in (0, 1))
+    edits = zip(EDITED, _run(__file__, "edits"), strict=True)
+    return [
+        ("Launch to first painted chart, over a bare window with one plot", launch, "at most 1.6"),
+        ("Memory at launch, over the same", memory, "at most 2"),
+        *((f"An edit to the repainted tab, over a repaint: {title}", ratio, "at most 3") for title, ratio in edits),
+        (f"Live memory after {MANY_EDITS:,} edits, over that before", _run(__file__, "growth")[0], "at most 1.02"),
+    ]
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        print({"edits": _edits, "growth": _growth}[sys.argv[1]]())
+    else:
+        for name, ratio, target in measure():
+            print(f"{name:70}{ratio:6.2f}   {target}")

@@ -1,0 +1,55 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from planner.catalog.compute import Accelerator
+from planner.catalog.models.shape import Model
+from planner.report import catalog
+from planner.report.charts import Notice
+
+
+def cells(kind, entry, sized):
+    table = catalog.catalog_table(kind, [entry], sized)
+    return dict(zip(table.columns, table.rows[0].cells, strict=True))
+
+
+def test_models_show_their_published_counts(starter):
+    row = cells(Model, starter.library.get(Model, "llama-3.1-70b"), starter)
+    assert row["Parameters (billions)"].number == 70_553_706_496
+    assert row["BF16 cache a token, within windows (kB)"].number == 320 * 1024
+
+
+def test_unknown_stays_unknown_and_estimates_are_marked(starter):
+    row = cells(Accelerator, Accelerator(id="x", name="X", memory_gb=80, estimated=("memory_gb",)), starter)
+    assert row["Memory (GB)"].text == "≈ 80"
+    assert row["Power (W)"].text == "unknown" and math.isnan(row["Power (W)"].number)
+
+
+def test_side_by_side_marks_the_largest(starter):
+    table = catalog.side_by_side([Accelerator(id=f"x{gb}", name="X", memory_gb=gb) for gb in (80, 141)])
+    row = next(row for row in table.rows if row.cells[0].text == "Memory (GB)")
+    assert [cell.marked for cell in row.cells[1:]] == [False, True]
+
+
+def test_the_roofline_bends_at_peak_over_bandwidth(starter):
+    """An H200 has 989 dense BF16 TFLOPS and 4.8 TB/s, so one sequence decodes at about 4.8 TFLOPS."""
+    roof, passes = catalog.roofline(starter).curves
+    assert roof.x[1] == pytest.approx(989 / 4.8, rel=0.002)
+    assert passes.y[0] == pytest.approx(4.8e12, rel=0.002)
+    assert passes.y[-1] == pytest.approx(989e12, rel=0.002)
+
+
+def test_the_memory_wall_follows_the_best_of_each_year(starter):
+    chips = [
+        Accelerator(id="old", name="Old", year=1990, memory_gb=1, bf16_tflops=1, memory_bandwidth_gb_s=100),
+        Accelerator(id="new", name="New", year=2090, memory_gb=1, bf16_tflops=1e6, memory_bandwidth_gb_s=1e6),
+    ]
+    compute, bandwidth = catalog.memory_wall(replace(starter, library=starter.library.with_entries(chips))).curves
+    assert (compute.y[0], compute.y[-1], bandwidth.y[-1]) == (1, 1e6, 1e4)
+    assert list(compute.y) == sorted(compute.y)
+
+
+def test_a_plot_with_no_points_says_so(starter):
+    x, y = [each for each in catalog.attributes(Accelerator) if each.unit][:2]
+    assert isinstance(catalog.scatter([Accelerator(id="x", name="X", memory_gb=80)], x, y, starter), Notice)
