@@ -9,6 +9,7 @@ from planner.report.naming import full_label
 from planner.report.page import Answer, Cell, ChartMaker, Figure, Row, Table, Verdict, line_cell
 from planner.report.palette import Hue, nth_hue
 from planner.report.risk import spread_chart, tornado_chart
+from planner.report.wording import short_name
 from planner.sheet import units as u
 from planner.sheet.formatting import significant
 from planner.sizing.sized import Sized, size_all
@@ -67,7 +68,7 @@ def design_names(designs: Sequence[Sized]) -> list[str]:
 
 
 def _gpu_name(sized: Sized) -> str:
-    return sized.parts.hardware.gpu.entry.name.removeprefix("NVIDIA ")
+    return short_name(sized.parts.hardware.gpu.entry.name).removeprefix("Instinct ").removesuffix(" SXM")
 
 
 def _cloud_name(sized: Sized) -> str:
@@ -185,9 +186,13 @@ def cost_and_work_chart(sized: Sized, designs: Sequence[Sized] | None = None) ->
         reach = 1.15 * max(design["budget.work"] for design in costed)
         curves.append(Curve(_cloud_name(sized), [0, reach], [0, reach * rent], Hue.GREY, "dashed"))
     most = max(costed, key=lambda design: (not errors(design), design["budget.work"]))
-    work = most.text("budget.work").replace("GPU-h", "H100-hours")
+    work = work_text(most)
     finding = f"{names[most]} delivers {'the most: ' * (len(costed) > 1)}{work} for {most.text('budget.total')}"
     return Plot(subject, finding, WORK_AXIS, TOTAL_AXIS, curves)
+
+
+def work_text(sized: Sized) -> str:
+    return sized.text("budget.work").replace("GPU-h", "H100-hours")
 
 
 WORK_AXIS = Axis("Work delivered, in H100-hours", u.GPU_HOURS)

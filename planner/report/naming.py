@@ -1,7 +1,6 @@
-"""Names and values for lines that are shown away from their own worksheet."""
+"""Names for lines that are shown away from their own worksheet."""
 
 from planner.sheet import Line
-from planner.sheet.formatting import describe
 from planner.sizing.sized import Sized
 
 
@@ -9,8 +8,3 @@ def full_label(sized: Sized, line: Line) -> str:
     """With the name of the workload that the line belongs to, if any."""
     owner = sized.owner(line)
     return f"{owner}: {line.label}" if owner else line.label
-
-
-def said(sized: Sized, line: Line, value: float) -> str:
-    """Another value than the plan's, in the line's unit and the plan's currency."""
-    return describe(value, line.unit, sized.sheet.currency)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 
 from planner.report.charts import Axis, Bars, BarSeries, Chart, Curve, Notice, Plot, Rule
-from planner.report.naming import full_label, said
+from planner.report.naming import full_label
 from planner.report.page import Answer, Cell, Figure, Row, Table, Verdict, line_cell
 from planner.report.palette import Hue
+from planner.report.wording import said
 from planner.sheet import Line
 from planner.sheet import units as u
 from planner.sheet.formatting import UNKNOWN
@@ -27,7 +28,7 @@ def risk_answer(risk: Risk) -> Answer:
     sized, total = risk.sized, risk.spreads[TOTAL]
     if not is_priced(sized):
         return Answer(Verdict.CAUTION, _UNPRICED)
-    low, middle, high = (said(sized, total.line, total.percentile(rank)) for rank in RANKS)
+    low, middle, high = (said(sized, total.percentile(rank), total.line) for rank in RANKS)
     opening = f"In 8 cases of 10 the total is {low} to {high}." if low != high else f"The total is {middle}."
     worst = max((b.chance for b in (risk.budget, risk.power) if math.isfinite(b.chance)), default=0)
     figures = [Figure(text, f"total, P{rank}", TOTAL) for rank, text in zip(RANKS, (low, middle, high), strict=True)]
@@ -80,7 +81,7 @@ def percentile_table(risk: Risk, start: date) -> Table:
         if key in COSTS and not is_priced(sized):
             continue
         values = [spread.percentile(rank) for rank in RANKS]
-        cells = [Cell(said(sized, spread.line, value), value) for value in values]
+        cells = [Cell(said(sized, value, spread.line), value) for value in values]
         rows.append(Row([Cell(full_label(sized, spread.line)), line_cell(sized, key), *cells]))
         if owner := sized.owner(key):
             dates = [Cell(_date_after(start, seconds), seconds) for seconds in (sized[key], *values)]
@@ -102,8 +103,8 @@ def ranges_table(sized: Sized, result: Line) -> Table:
     rows = []
     for swing in tornado(sized, result):
         line, low, high = swing.input.line, swing.input.low, swing.input.high
-        cells = [Cell(said(sized, line, low), low), line_cell(sized, line), Cell(said(sized, line, high), high)]
-        moved = Cell(said(sized, result, swing.size), swing.size)
+        cells = [Cell(said(sized, low, line), low), line_cell(sized, line), Cell(said(sized, high, line), high)]
+        moved = Cell(said(sized, swing.size, result), swing.size)
         rows.append(Row([Cell(full_label(sized, line)), *cells, moved, Cell(str(sized.source(line).confidence))]))
     return Table(
         "Ranges",
@@ -122,7 +123,7 @@ def tornado_chart(sized: Sized, key: str = TOTAL) -> Chart:
     if not swings:
         return Notice(subject, _unmoved(sized, result))
     first = swings[0]
-    least, most = (said(sized, result, value) for value in sorted((first.at_low, first.at_high)))
+    least, most = (said(sized, value, result) for value in sorted((first.at_low, first.at_high)))
     return Bars(
         subject,
         f"“{full_label(sized, first.input.line)}” matters most: it takes {sized.text(result)} "
@@ -151,7 +152,7 @@ def spread_chart(risk: Risk, key: str = TOTAL) -> Chart:
         return Notice(subject, f"“{label}” cannot be computed over the whole of its inputs' ranges.")
     if spread.percentile(0) == spread.percentile(100):
         return Notice(subject, _unmoved(sized, line))
-    texts, ranks = [said(sized, line, mark) for mark in marks], range(1, 100)
+    texts, ranks = [said(sized, mark, line) for mark in marks], range(1, 100)
     rules = [Rule(f"Planned {sized.text(line)}", sized[line], "x")]
     counted = "budget.capital" if sized.plain("budget.limit_covers") == "capital" else TOTAL
     for limited, breach in ((counted, risk.budget), (risk.power.limit.use.key, risk.power)):

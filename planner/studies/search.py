@@ -1,0 +1,153 @@
+"""Every system in the catalog, at the sizes that the budget and the room allow."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from planner.catalog.compute import System
+from planner.errors import InputError
+from planner.progress import Progress, ignore_progress
+from planner.sheet import Check, Severity
+from planner.sheet.evaluation import Array
+from planner.sizing.sized import Sized, size_all
+from planner.studies.candidates import design_for, with_nodes
+from planner.studies.comparison import WORK_COST, errors, is_priced
+from planner.studies.relaxing import Relaxation, gpus_to_run, relax, smallest_that_runs
+
+LARGEST, CHEAPEST, ENOUGH, PLANNED = "largest allowed", "cheapest work", "meets demand", "as planned"
+
+_TRIES = 8
+"""Sizes tried for each purpose. A job on the whole cluster may find no layout at some node counts."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    sized: Sized
+    purposes: Sequence[str]
+    """Why this size is listed."""
+
+    @property
+    def meets_demand(self) -> bool:
+        return _meets_demand(self.sized)
+
+
+@dataclass(frozen=True)
+class RuledOut:
+    system: System
+    cause: str
+    detail: str
+    relaxation: Relaxation | None = None
+
+
+@dataclass(frozen=True)
+class Search:
+    candidates: Sequence[Candidate]
+    """The cheapest work first. Each passes every check that is an error."""
+    ruled_out: Sequence[RuledOut]
+
+    @property
+    def easiest_relaxation(self) -> Relaxation | None:
+        options = [system.relaxation for system in self.ruled_out if system.relaxation]
+        return min(options, key=lambda relaxation: relaxation.effort, default=None)
+
+
+def search(sized: Sized, systems: Sequence[System] | None = None, progress: Progress = ignore_progress) -> Search:
+    systems = sized.catalog.all(System) if systems is None else systems
+    designs = sorted(size_all(sized), key=lambda design: design is not sized)
+    candidates: list[Candidate] = []
+    ruled_out = []
+    for position, system in enumerate(systems):
+        progress(position / len(systems))
+        planned = [d[d.parts.hardware.nodes] for d in designs if d.parts.hardware.system.id == system.id]
+        try:
+            unit = design_for(system, designs)
+            found = _sizes(unit, planned) if is_priced(unit) and math.isfinite(unit[WORK_COST]) else []
+            candidates += found
+            ruled_out += [] if found else [_why_not(unit)]
+        except InputError as problem:
+            ruled_out.append(RuledOut(system, "cannot be evaluated", str(problem)))
+    candidates.sort(key=lambda candidate: candidate.sized[WORK_COST])
+    return Search(candidates, ruled_out)
+
+
+def _meets_demand(design: Sized) -> bool:
+    return design["demand.hours_suffice"] == 1
+
+
+def _allowed_counts(unit: Sized, planned: Sequence[float]) -> tuple[Array, Array]:
+    """The node counts that pass the checks of the room, the fabric and the budget, and the cost of work at each.
+
+    What is bought never depends on a layout, so all counts are judged at once.
+    """
+    hardware = unit.parts.hardware
+    step, most = unit[hardware.nodes_per_unit], unit[unit.parts.headroom.nodes]
+    if math.isnan(most):
+        # With no limit, a larger design is always a little cheaper, so the demand sets the size.
+        runs = smallest_that_runs(unit)
+        gpus = max(runs[unit.parts.demand.needed_at_end], runs[unit.parts.demand.needed], runs[hardware.gpus])
+        most = max([math.ceil(gpus / unit[hardware.gpus_per_node] / step) * step, *planned])
+    counts = np.arange(step, min(most, hardware.nodes.maximum) + 1, step, dtype=float)
+    checks = [
+        line.key
+        for line in unit.sheet
+        if isinstance(line, Check) and line.severity is Severity.ERROR and not unit.owner(line)
+    ]
+    results = unit.vary({hardware.nodes.key: counts}, [WORK_COST, *checks])
+    passes = np.all([results[key] != 0 for key in checks], axis=0)
+    return counts[passes], results[WORK_COST][passes]
+
+
+def _sizes(unit: Sized, planned: Sequence[float]) -> list[Candidate]:
+    counts, costs = _allowed_counts(unit, planned)
+    hardware, tried = unit.parts.hardware, dict[float, Sized]()
+
+    def at(nodes: float) -> Sized:
+        if nodes not in tried:
+            tried[nodes] = with_nodes(unit, nodes)
+        return tried[nodes]
+
+    def passing(order: Array) -> Iterator[float]:
+        too_few = 0.0
+        for nodes in order[:_TRIES].tolist():
+            if nodes > too_few and not errors(design := at(nodes)):
+                yield nodes
+            elif nodes > too_few and gpus_to_run(design) > design[hardware.gpus]:
+                too_few = nodes
+
+    if (largest := next(passing(counts[::-1]), None)) is None:
+        return []
+    needed = at(largest)[unit.parts.demand.needed]
+    may_do = counts[counts * unit[hardware.gpus_per_node] >= max(needed, smallest_that_runs(unit)[hardware.gpus])]
+    is_limited = math.isfinite(unit[unit.parts.headroom.nodes])
+    chosen = [
+        *([(LARGEST, largest)] if is_limited else []),
+        (CHEAPEST, next(passing(counts[np.argsort(costs, kind="stable")]), largest)),
+        (ENOUGH, next((nodes for nodes in passing(may_do) if _meets_demand(at(nodes))), None)),
+        *((PLANNED, nodes) for nodes in passing(np.intersect1d(counts, planned))),
+    ]
+    sizes = dict.fromkeys(nodes for _, nodes in chosen if nodes is not None)
+    return [Candidate(at(size), [purpose for purpose, nodes in chosen if nodes == size]) for size in sizes]
+
+
+def _why_not(unit: Sized) -> RuledOut:
+    hardware, headroom = unit.parts.hardware, unit.parts.headroom
+    system, allowed, limit = hardware.system, unit[headroom.nodes], unit.text(headroom.binding)
+    if not is_priced(unit):
+        return RuledOut(system, "unpriced", "The catalog has no price. Add a design with this system and a quote.")
+    if (unknown := unit.first_unknown(WORK_COST)) is not None:
+        return RuledOut(system, "unknown speed", f"“{unknown.label}” is unknown, so its work cannot be costed.")
+    design = with_nodes(unit, allowed) if allowed > 0 else unit
+    failing, relaxation = errors(design), relax(unit)
+    if allowed == 0:
+        room = [finding for finding in failing if not design.owner(finding.check)] or failing
+        first = min(room, key=lambda finding: finding.check is not unit.parts.room.cooling_suits)
+        return RuledOut(system, limit, first.message, relaxation)
+    if (gpus := gpus_to_run(design)) > design[hardware.gpus] and allowed > 0:
+        detail = f"A workload needs {gpus:,.0f} GPUs, and the {limit} allows {design.number(hardware.gpus)}."
+        return RuledOut(system, "too few GPUs", detail, relaxation)
+    if not failing:
+        return RuledOut(system, "a check fails", "No size that the limits allow passes every check.", relaxation)
+    owner = design.owner(failing[0].check)
+    return RuledOut(system, "a check fails", ": ".join(filter(None, (owner, failing[0].message))), relaxation)
