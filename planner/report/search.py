@@ -77,7 +77,8 @@ def _nothing_feasible(found: Search) -> str:
 
 
 def relaxation_text(relaxation: Relaxation) -> str:
-    changes = " and ".join(_change_text(relaxation, line) for line in relaxation.limits)
+    *earlier, last = (_change_text(relaxation, line) for line in relaxation.limits)
+    changes = f"{', '.join(earlier)} and {last}" if earlier else last
     return f"To allow {candidate_name(relaxation.design)}, {changes}."
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from planner.catalog.compute import LIQUID
+from planner.formulas.center.gear import LIQUID
 from planner.sheet import Input, Line
 from planner.sheet.entering import write_value
 from planner.sizing.editing import edit
@@ -34,12 +34,9 @@ class Relaxation:
 
 
 def gpus_to_run(design: Sized) -> float:
-    """Those of the largest job, or of one replica of a service."""
-    parts = design.parts
-    checks = [f"{name}.within_design" for name in parts.training]
-    checks += [f"{name}.replica_within_design" for name in parts.serving]
-    needs = [design[finding.check.quoted[0]] for finding in errors(design) if finding.check.key in checks]
-    return max([design[parts.hardware.gpus], *needs])
+    """The design's GPUs, or those of the largest job or replica if it has too few."""
+    needs = [design[f.check.quoted[0]] for f in errors(design) if f.check.key.endswith("within_design")]
+    return max([design[design.parts.hardware.gpus], *needs])
 
 
 def smallest_that_runs(design: Sized) -> Sized:

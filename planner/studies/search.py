@@ -16,7 +16,7 @@ from planner.studies.candidates import design_for, with_nodes
 from planner.studies.comparison import WORK_COST, errors, is_priced
 from planner.studies.relaxing import Relaxation, gpus_to_run, relax, smallest_that_runs
 
-LARGEST, CHEAPEST, ENOUGH, PLANNED = "largest allowed", "cheapest work", "meets demand", "as planned"
+LARGEST, CHEAPEST, ENOUGH, PLANNED = "largest", "cheapest work", "meets demand", "the plan's"
 
 _TRIES = 8
 """Sizes tried for each purpose. A job on the whole cluster may find no layout at some node counts."""
@@ -144,7 +144,7 @@ def _why_not(unit: Sized) -> RuledOut:
         room = [finding for finding in failing if not design.owner(finding.check)] or failing
         first = min(room, key=lambda finding: finding.check is not unit.parts.room.cooling_suits)
         return RuledOut(system, limit, first.message, relaxation)
-    if (gpus := gpus_to_run(design)) > design[hardware.gpus] and allowed > 0:
+    if (gpus := gpus_to_run(design)) > design[hardware.gpus]:
         detail = f"A workload needs {gpus:,.0f} GPUs, and the {limit} allows {design.number(hardware.gpus)}."
         return RuledOut(system, "too few GPUs", detail, relaxation)
     if not failing:
