@@ -1,1 +1,28 @@
-"""AI Center Planner: size and budget GPU clusters."""
+"""AI Center Planner: size and budget GPU clusters.
+
+Scripts may rely on the names in `__all__`. The submodules are internal, and may change in any release.
+"""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from planner.errors import InputError
+from planner.version import __version__
+
+__all__ = ["InputError", "__version__", "calculate"]
+
+
+def calculate(
+    plan: str | Path | None = None, *, design: str | None = None, changes: Mapping[str, str | float] | None = None
+) -> dict[str, Any]:
+    """What `planner calc --json` prints, as a dictionary. With no plan, the starter plan is used.
+
+    `changes` are written as for `--set`. Bad input raises InputError.
+    """
+    from planner.catalog.user import load_library
+    from planner.sizing.editing import edit
+    from planner.sizing.storing import open_plan
+
+    sized = open_plan(Path(plan) if plan else None, design, load_library()[0])
+    return edit(sized, {key: str(value) for key, value in (changes or {}).items()}).as_data()

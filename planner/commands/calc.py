@@ -8,7 +8,6 @@ from typing import Any
 
 from planner.commands.plan_options import add_plan_options, sized_from
 from planner.errors import InputError
-from planner.sheet import Check
 from planner.sheet.explanation import explain
 from planner.sizing.editing import edit
 from planner.sizing.sized import Sized
@@ -48,22 +47,12 @@ def _run_cases(sized: Sized, arguments: argparse.Namespace) -> int:
 def _output(sized: Sized, arguments: argparse.Namespace, *, brief: bool = False) -> str:
     key = arguments.explain and arguments.explain.strip().lower()
     if arguments.json:
-        return json.dumps(_as_json(sized) | ({"explanation": _explanation_json(sized, key)} if key else {}))
+        return json.dumps(sized.as_data() | ({"explanation": _explanation_json(sized, key)} if key else {}))
     from planner.report.plain_text import answers_text, explanation_text, worksheets_text
 
     if key:
         return explanation_text(sized, key)
     return answers_text(sized) if brief else worksheets_text(sized)
-
-
-def _as_json(sized: Sized) -> dict[str, Any]:
-    return {
-        "values": {line.key: sized.plain(line) for line in sized.sheet if not isinstance(line, Check)},
-        "checks": [
-            {"key": f.check.key, "ok": bool(f.ok), "severity": f.severity.value, "message": f.message}
-            for f in sized.findings
-        ],
-    }
 
 
 def _explanation_json(sized: Sized, key: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,7 +32,7 @@ class Finding:
     message: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     sheet: Sheet
     values: Mapping[str, Number]
@@ -59,6 +60,16 @@ class Result:
         if isinstance(line, Check):
             return bool(value)
         return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+    def as_data(self) -> dict[str, Any]:
+        """What `calc --json` prints. A check that could not be tested is not ok."""
+        return {
+            "values": {line.key: self.plain(line) for line in self.sheet if not isinstance(line, Check)},
+            "checks": [
+                {"key": f.check.key, "ok": bool(f.ok), "severity": f.severity.value, "message": f.message}
+                for f in self.findings
+            ],
+        }
 
     def text(self, key: Key, figures: int = 3) -> str:
         """For a sentence: the value with a unit that suits its size, or the word."""

@@ -86,7 +86,7 @@ class Deployment:
     ladder: Ladder
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Parts:
     """The sheet's lines, by name and with their types. The dictionaries are by workload id."""
 

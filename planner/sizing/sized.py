@@ -16,7 +16,7 @@ from planner.sizing.solver import solve
 RANGE_ENDS = (".low", ".high")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sized(Result):
     plan: Plan
     """It holds a copy of every catalog entry that this design uses, and this design is its current one."""

@@ -126,14 +126,14 @@ def pack_racks(s: Section, hardware: Hardware, load: Load) -> Racks:
     )
     rack, unit = (
         Size(power, height, weight),
-        Size(known_or(load.unit_power, 0), known_or(unit_height, 0), known_or(unit_weight, 0)),
+        Size(known_or(load.unit_power, 0), known_or(unit_height, 1), known_or(unit_weight, 0)),
     )
 
     per_rack = s.line(
         "units_per_rack",
         "Servers in a rack",
         u.COUNT,
-        1 if system.rack_scale else largest(smallest(rack.holds(unit), height), 1),
+        1 if system.rack_scale else largest(rack.holds(unit), 1),
         "The fewest that power, height and weight allow. A rack-scale system is its own rack.",
     )
     one_more = per_rack + 1

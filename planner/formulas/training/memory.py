@@ -153,7 +153,7 @@ def _check_validation(s: Section, job: Job) -> None:
         "estimate_not_low",
         "The estimate is not known to run low",
         negate(all_of(holds(job.framework.low_with_full_recompute), job.layout.recompute.is_("full"))),
-        "With this framework and full recomputation, measured runs took up to 1.7 times this estimate. "
+        "With this framework and full recomputation, measured runs took up to 1.8 times this estimate. "
         "Leave that much room.",
         severity=Severity.WARNING,
         fix=job.layout.recompute,

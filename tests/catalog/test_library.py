@@ -1,0 +1,35 @@
+import pytest
+
+from planner.catalog.compute import Accelerator, System
+from planner.catalog.entry import Priced
+from planner.catalog.library import KINDS, Catalog
+from planner.catalog.network import Optic, Switch
+from planner.sheet import Confidence
+
+CATALOG = Catalog()
+
+
+@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+def test_every_entry_says_where_it_came_from_and_when(kind):
+    for entry in CATALOG.all(kind):
+        assert entry.confidence != "entered" and entry.date[:4].isdigit(), entry.id
+        if isinstance(entry, Priced) and entry.price_usd is not None:
+            assert entry.price_usd > 0 and entry.price_date and entry.price_confidence != "entered", entry.id
+
+
+def test_entries_name_only_entries_that_exist():
+    for system in CATALOG.all(System):
+        assert CATALOG.find(Accelerator, system.accelerator) and CATALOG.find(Switch, system.switch), system.id
+    assert all(CATALOG.find(Optic, switch.transceiver) for switch in CATALOG.all(Switch))
+
+
+def test_unknown_is_not_zero_and_an_estimate_is_marked():
+    assert CATALOG.get(Accelerator, "rubin").fact("power_w").value is None
+    system = CATALOG.get(System, "dgx-h200")
+    assert system.fact("typical_kw").source.confidence is Confidence.ESTIMATE
+    assert system.fact("max_kw").source.confidence is Confidence.REPORTED
+
+
+def test_usable_memory_is_measured_where_it_can_be():
+    assert CATALOG.get(Accelerator, "h100-sxm").usable_memory().value == pytest.approx(79.19 * 2**30)
+    assert CATALOG.get(Accelerator, "mi355x").usable_memory().source.confidence is Confidence.ESTIMATE

@@ -1,0 +1,74 @@
+import pytest
+
+from planner.errors import InputError
+from planner.plan.structure import add_design, add_own_line, add_workload, remove_own_line, remove_workload
+from planner.sheet import Confidence
+from planner.sizing.editing import edit
+from planner.sizing.sized import size
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "named"),
+    [
+        ("design.node", "4", "design.nodes"),
+        ("design.nodes", "-1", "at least 1"),
+        ("design.nodes", "2.5", "whole"),
+        ("design.nodes", "nan", "not a number"),
+        ("design.system", "dgx-h20", "dgx-h200"),
+        ("train.model", "lama-3.1-8b", "llama-3.1-8b"),
+        ("train.model", "missing/config.json", "cannot be read"),
+        ("train.method", "fast", "full, lora, qlora"),
+        ("train.gpu_mtbf", "5 GB", "train.gpu_mtbf"),
+        ("serve.memory_fraction", "90", "% sign"),
+        ("serve.traffic", "bots", "agents"),
+        ("train.fits", "yes", "cannot be set"),
+        ("budget.years", "0", "budget.years"),
+    ],
+)
+def test_a_refusal_names_its_cause(starter, key, text, named):
+    with pytest.raises(InputError, match=named):
+        edit(starter, {key: text})
+
+
+def test_the_work_is_shared_and_the_hardware_is_not(starter):
+    second = edit(
+        size(add_design(starter.plan, {})), {"design.nodes": "3", "train.tokens": "1B", "train.goodput": "50%"}
+    )
+    first = size(second.plan, "design_a")
+    assert (first["train.tokens"], first["design.nodes"], first.is_overridden("train.goodput")) == (1e9, 8, False)
+
+
+def test_an_override_flows_on_and_resets(starter):
+    sized = edit(starter, {"train.goodput": "50%"})
+    assert sized["train.run_time"] == pytest.approx(2 * sized["train.compute_time"])
+    assert edit(sized, {"train.goodput": None}).plan == starter.plan
+
+
+def test_a_quote_goes_with_the_system_that_it_was_for(starter):
+    quoted = edit(starter, {"bill.servers_price": "300k", "bill.management_price": "9k"})
+    assert edit(quoted, {"budget.years": "3"})["bill.servers_price"] == 300e3
+    other = edit(quoted, {"design.system": "dgx-b200"})
+    assert (other["bill.servers_price"], other["bill.management_price"]) == (450e3, 9e3)
+
+
+def test_a_preset_writes_values_that_keep_its_source(starter):
+    sized = edit(starter, {"train.failure_rate": "rsc-2"})
+    assert sized["train.gpu_mtbf"] == 82_051 * 3600
+    assert "Meta" in sized.source("train.gpu_mtbf").name
+    assert edit(sized, {"train.gpu_mtbf": "1000"}).source("train.gpu_mtbf").confidence is Confidence.ENTERED
+
+
+def test_a_range_can_be_entered(starter):
+    assert edit(starter, {"site.pue.low": "1.2", "site.pue.high": "2"}).range("site.pue") == (1.2, 2)
+
+
+def test_workloads_and_own_lines_come_and_go(starter):
+    plan = add_own_line(
+        add_own_line(add_workload(starter.plan, "training", "Second"), "Rent", yearly=True), "Cage", yearly=False
+    )
+    sized = edit(size(plan), {"train_a.model": "8B", "own.line_a_price": "1000", "own.line_b_price": "5000"})
+    assert sized["train_a.parameters"] == 8e9
+    assert sized["budget.own_cost"] == 1000
+    assert sized["budget.own_capital"] == 5000
+    plain = remove_workload(remove_own_line(remove_own_line(sized.plan, "line_a"), "line_b"), "train_a")
+    assert size(plain).as_data() == starter.as_data()
