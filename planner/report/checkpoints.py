@@ -1,7 +1,5 @@
 """The Checkpoints page."""
 
-import math
-
 import numpy as np
 
 from planner.catalog.storage import CheckpointResult
@@ -33,7 +31,7 @@ def answer(sized: Sized, w: str) -> Answer:
         figure(sized, costs.save, "for one save"),
         figure(sized, costs.failure, "for one failure"),
     ]
-    if math.isnan(sized[cadence.goodput]) and (cause := sized.first_unknown(cadence.goodput)):
+    if (cause := sized.first_unknown(cadence.goodput)) is not None:
         return Answer(Verdict.CAUTION, f"Goodput cannot be computed, because “{cause.label}” has no value.", figures)
     if not _progresses(sized, w):
         sentence = (

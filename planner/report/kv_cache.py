@@ -30,16 +30,10 @@ def answer(sized: Sized, w: str) -> Answer:
         figure(sized, cache.conversation, "for a conversation"),
         figure(sized, cache.total, "for all of them"),
     ]
-    if not _is_sized(sized, w):
-        cause = sized.first_unknown(replicas.count)
-        unknown = f"The service cannot be sized: “{cause.label if cause else ''}” is unknown."
-        return Answer(
-            Verdict.BAD,
-            f"{_NO_ROOM} Use more GPUs in a replica, or a shorter context."
-            if sized[serving.memory.sequences] < 1
-            else unknown,
-            figures,
-        )
+    if sized[serving.memory.sequences] < 1:
+        return Answer(Verdict.BAD, f"{_NO_ROOM} Use more GPUs in a replica, or a shorter context.", figures)
+    if (cause := sized.first_unknown(replicas.count)) is not None:
+        return Answer(Verdict.CAUTION, f"The service cannot be sized, because “{cause.label}” has no value.", figures)
     conversations, saves = sized.text(serving.service.traffic.sequences), sized[f"{w}.offload_saves"]
     needs = (
         f"{conversations} {'needs' if conversations.startswith('1 ') else 'need'} {sized.text(replicas.nodes)} "
