@@ -1,0 +1,62 @@
+"""Writes docs/keys.md from the lines, and adds new keys and catalog ids to those that every release must keep."""
+
+from collections import defaultdict
+
+from planner.catalog.library import KINDS, Catalog
+from planner.paths import DOCS
+from planner.plan.structure import add_workload
+from planner.sheet import Check, Choice, Input, Line, Setting, Topic
+from planner.sheet.entering import is_settable
+from planner.sizing.sized import Sized, size
+from planner.sizing.storing import open_plan
+
+PROMISED = DOCS.parent / "tests" / "fixtures" / "promised_names.txt"
+INTRODUCTION = """# Keys
+
+`python packaging/key_reference.py` writes this page from the lines of the starter plan, with a pool added.
+Other workloads use their own id in place of `train`, `serve` or `pool`, and some lines exist only for some models
+or systems. An input belongs to the *plan* or to one *design*. Any computed line can be overridden in a design.
+"""
+
+
+def every_kind_of_workload() -> Sized:
+    return size(add_workload(open_plan().plan, "pool", "Pool"))
+
+
+def names_in_use(sized: Sized) -> set[str]:
+    ids = {f"{name}/{entry_id}" for name, kind in KINDS.items() for entry_id in Catalog().ids(kind)}
+    return {*sized.sheet.lines, *sized.sheet.menus, *ids}
+
+
+def _kind(line: Line) -> str:
+    if isinstance(line, Check):
+        return f"check ({line.severity})"
+    if not is_settable(line):
+        return "finding"
+    if isinstance(line, Input | Choice) and line.auto:
+        return "auto"
+    return f"{line.scope} input" if isinstance(line, Input | Choice | Setting) else "computed"
+
+
+def _row(line: Line) -> str:
+    options = getattr(line, "options", ())
+    unit = getattr(line, "catalog_kind", "") or ", ".join(options[:9]) + "…" * (len(options) > 9)
+    meaning = line.label if isinstance(line, Check) else f"{line.label}. {line.help}"
+    return f"| `{line.key}` | {_kind(line)} | {unit or line.unit.label('money')} | {meaning} |"
+
+
+def reference(sized: Sized) -> str:
+    rows: dict[Topic, list[str]] = defaultdict(list)
+    for menu in sized.sheet.menus.values():
+        rows[menu.topic].append(f"| `{menu.key}` | preset | {', '.join(menu.presets)} | {menu.help} |")
+    for line in sized.sheet:
+        rows[line.topic].append(_row(line))
+    heading = "| Key | Kind | Unit or options | Meaning |\n|---|---|---|---|\n"
+    return INTRODUCTION + "".join(f"\n## {topic}\n\n{heading}" + "\n".join(rows[topic]) + "\n" for topic in Topic)
+
+
+if __name__ == "__main__":
+    plan = every_kind_of_workload()
+    (DOCS / "keys.md").write_text(reference(plan), encoding="utf-8")
+    kept = set(PROMISED.read_text(encoding="utf-8").split()) if PROMISED.exists() else set()
+    PROMISED.write_text("\n".join(sorted(kept | names_in_use(plan))) + "\n", encoding="utf-8")
