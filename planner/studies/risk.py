@@ -10,7 +10,7 @@ import numpy as np
 from planner.errors import InputError
 from planner.formulas.center.room import Limit
 from planner.progress import Progress, ignore_progress
-from planner.sheet import Line
+from planner.sheet import Input, Line
 from planner.sheet.evaluation import CHUNK, Array, upstream
 from planner.sizing.sized import Sized
 
@@ -94,6 +94,18 @@ def uncertain_inputs(sized: Sized, behind: Sequence[Line] | None = None) -> list
     ]
 
 
+def inputs_behind(sized: Sized, result: Line) -> list[Line]:
+    """The inputs that could be given a range, starting with those whose range moves the result most."""
+    behind = upstream([result], sized.entered)
+    known = [
+        line
+        for line in sized.sheet
+        if line.key in behind and isinstance(line, Input) and not line.auto and math.isfinite(sized[line])
+    ]
+    moving = [swing.input.line for swing in tornado(sized, result)]
+    return list({line.key: line for line in (*moving, *known)}.values())
+
+
 def results_at_risk(sized: Sized) -> list[Line]:
     """The costs, the power, and each job's time to finish."""
     times = [lines.cadence.run_time for lines in sized.parts.checkpoints.values()]
@@ -156,7 +168,7 @@ def _percentiles(values: Array) -> Array:
     if np.isnan(values[-1]):
         return np.full(101, math.nan)
     # Each is one of the samples, so a run that never ends in a few of them spoils only the top ranks.
-    return values[np.linspace(0, len(values) - 1, 101).round().astype(int)]
+    return values.take(np.linspace(0, len(values) - 1, 101).round().astype(int))
 
 
 def _breach(sized: Sized, limit: Limit, chance: float) -> Breach:

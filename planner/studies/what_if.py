@@ -1,0 +1,178 @@
+"""One result as one or two inputs change, and the input that gives a target."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from planner.errors import InputError
+from planner.progress import Progress, ignore_progress
+from planner.sheet import Check, Choice, Formula, Input, Line, Setting
+from planner.sheet import units as u
+from planner.sheet.entering import is_settable
+from planner.sheet.evaluation import Array, evaluate, upstream
+from planner.sheet.lines import Worded
+from planner.sizing.sized import Sized
+from planner.sizing.solver import solve
+
+_WIDENING = 1e4
+"""A target is looked for this many times below and above the values in view."""
+_PROBES = 33
+_CLOSE = 1e-9
+_WIDE_SPAN = 30
+"""A span whose ends differ by this factor is stepped through by ratio."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """The values through which an input is taken. A choice goes through all its options."""
+
+    line: Line
+    low: float
+    high: float
+
+    def __post_init__(self) -> None:
+        if not self.low < self.high:
+            raise InputError(f"{self.line.label}: the first value must be below the last.")
+
+    @property
+    def is_wide(self) -> bool:
+        return self.low > 0 and self.high >= _WIDE_SPAN * self.low
+
+    def steps(self, count: int) -> Array:
+        if isinstance(self.line, Worded):
+            return np.arange(len(self.line.options), dtype=float)
+        if self.line.unit.whole and self.high - self.low < count:
+            return np.arange(self.low, self.high + 1, dtype=float)
+        values: Array = (np.geomspace if self.is_wide else np.linspace)(self.low, self.high, count)
+        return np.unique(values.round()) if self.line.unit.whole else values
+
+
+@dataclass(frozen=True)
+class Probe:
+    """Evaluates one result of a design at other inputs."""
+
+    sized: Sized
+    result: Line
+    solving: bool = False
+    """Whether layouts are solved again at each point, which is far slower than holding them."""
+
+    def at(self, changes: Mapping[str, ArrayLike], progress: Progress = ignore_progress) -> Array:
+        """The changes broadcast together."""
+        sized, key = self.sized, self.result.key
+        if not (self.solving and self.solved_lines()):
+            return sized.vary(changes, [key])[key]
+        arrays = np.broadcast_arrays(*(np.asarray(change, dtype=float) for change in changes.values()))
+        results = np.empty(arrays[0].shape)
+        for done, index in enumerate(np.ndindex(results.shape)):
+            progress(done / results.size)
+            entered = {**sized.entered, **{name: float(a[index]) for name, a in zip(changes, arrays, strict=True)}}
+            results[index] = evaluate(sized.sheet, entered | solve(sized.parts, entered))[key]
+        return results
+
+    def solved_lines(self) -> list[Line]:
+        """The layouts and other searched values that the result rests on."""
+        sized = self.sized
+        behind = upstream([self.result], sized.entered)
+        return [line for line in sized.sheet if line.key in behind and _is_searched(sized, line)]
+
+    def inputs(self) -> list[Line]:
+        """Those that can move the result. Through a search, that may be any."""
+        sized = self.sized
+        keys = sized.sheet.lines if self.solving and self.solved_lines() else upstream([self.result], sized.entered)
+        return [line for line in sized.sheet if line.key in keys and line is not self.result and _is_dial(sized, line)]
+
+
+@dataclass(frozen=True)
+class Goal:
+    value: float
+    result: float
+    exact: bool
+    """False where the result steps over the target, or never comes to it."""
+
+
+def results_offered(sized: Sized) -> list[Line]:
+    return [
+        line
+        for line in sized.sheet
+        if not isinstance(line, Worded | Check | Setting) and (isinstance(line, Formula) or _is_searched(sized, line))
+    ]
+
+
+def _is_searched(sized: Sized, line: Line) -> bool:
+    return line.key in sized.solved or (isinstance(line, Input) and not line.settable)
+
+
+def _is_dial(sized: Sized, line: Line) -> bool:
+    if isinstance(line, Formula):
+        # These are the formulas that users are meant to override: prices and speed.
+        prices = (item.price for item in sized.parts.bill.items)
+        invited = (sized.parts.hardware.gpu.relative_speed, sized.line("budget.cloud_price"), *prices)
+        return line.key in sized.entered or any(line is other for other in invited)
+    return isinstance(line, Input | Choice) and is_settable(line)
+
+
+def default_span(sized: Sized, line: Line) -> Span:
+    """From half to twice the planned value, with all of its range, within what the input allows."""
+    if isinstance(line, Worded):
+        return Span(line, 0, max(len(line.options) - 1, 1))
+    value = sized[line]
+    if value > 0:
+        low, high = sized.range(line) or (value, value)
+        low, high = min(low, value / 2), max(high, value * 2)
+    else:
+        low, high = min(0, 2 * value), 0.5 if line.unit is u.FRACTION else 10 * line.unit.scale
+    return _allowed(line, low, high)
+
+
+def _allowed(line: Line, low: float, high: float) -> Span:
+    if isinstance(line, Input):
+        low, high = max(low, line.minimum), min(high, line.maximum)
+        high = high if high > low else min(2 * low + line.unit.scale, line.maximum)
+        low = high / 100 if line.positive and low <= 0 else low
+    return Span(line, math.ceil(low), math.ceil(high)) if line.unit.whole else Span(line, low, high)
+
+
+def seek(
+    probe: Probe, span: Span, target: float, others: Mapping[str, float], progress: Progress = ignore_progress
+) -> Goal:
+    """The value of the span's input at which the result meets the target, or else comes nearest.
+
+    Of several, it is the one nearest to the planned value. The search goes beyond the span if it must.
+    """
+    line = span.line
+
+    def misses(values: Array) -> Array:
+        return probe.at({**others, line.key: values}, progress) - target
+
+    values = span.steps(_PROBES)
+    gaps = misses(values)
+    if not isinstance(line, Worded):
+        if not _crossings(gaps).size:
+            wider = _allowed(line, max(span.low, span.high / _WIDENING) / _WIDENING, span.high * _WIDENING)
+            values = np.union1d(values, wider.steps(_PROBES))
+            gaps = misses(values)
+        if (crossings := _crossings(gaps)).size:
+            first = crossings[np.argmin(np.nan_to_num(np.abs(values[crossings] - probe.sized[line])))]
+            values, gaps = values[first : first + 2], gaps[first : first + 2]
+            while gaps.all() and (middle := _between(line, *values.tolist())) is not None:
+                gap = float(misses(np.array(middle)))
+                end = int(np.sign(gap) != np.sign(gaps[0]))
+                values[end], gaps[end] = middle, gap
+    if not np.isfinite(gaps).any():
+        raise InputError(f"{probe.result.label} is unknown at every value of {line.label}.")
+    best = np.nanargmin(np.abs(gaps))
+    result = float(gaps[best] + target)
+    scale = abs(target) or np.nan_to_num(abs(probe.sized[probe.result]))
+    return Goal(float(values[best]), result, bool(abs(result - target) <= 1e-6 * scale))
+
+
+def _crossings(gaps: Array) -> np.ndarray:
+    return np.flatnonzero(np.sign(gaps[:-1]) * np.sign(gaps[1:]) <= 0)
+
+
+def _between(line: Line, low: float, high: float) -> float | None:
+    middle = (low + high) // 2 if line.unit.whole else (low + high) / 2
+    return middle if low < middle and high - low > _CLOSE * max(abs(high), line.unit.scale * _CLOSE) else None
