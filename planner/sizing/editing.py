@@ -22,11 +22,12 @@ def edit(sized: Sized, changes: Mapping[str, str | None]) -> Sized:
     plan, parts = sized.plan, sized.parts
     texts = {key.strip().lower(): _unless_reset(text) for key, text in changes.items()}
     settings = [line for key in texts if isinstance(line := sized.sheet.lines.get(key), Setting)]
-    for setting in settings:
-        plan = _with_setting(plan, sized, setting, texts.pop(setting.key))
-    if settings:
-        parts = build(plan, sized.library, sized)
-        plan = _without_outdated(plan, sized.sheet, parts.sheet)
+    for scope in Scope:
+        if changed := [setting for setting in settings if setting.scope is scope]:
+            for setting in changed:
+                plan = _with_setting(plan, sized, setting, texts.pop(setting.key))
+            before, parts = parts.sheet, build(plan, sized.library, sized)
+            plan = _without_outdated(plan, before, parts.sheet, scope)
     sheet = parts.sheet
     for key, text in _with_presets_written(sheet, texts).items():
         line = line_of(sheet, key)
@@ -75,30 +76,22 @@ def _model_from(text: str) -> Model | None:
     return model_of_size(parse_quantity(text, PARAMETERS)) if text[0].isdigit() else None
 
 
-def _without_outdated(plan: Plan, before: Sheet, after: Sheet) -> Plan:
-    """Drop values whose line is gone, and the design's values for figures of a catalog entry that was replaced.
+def _without_outdated(plan: Plan, before: Sheet, after: Sheet, scope: Scope) -> Plan:
+    """Drop values whose line is gone, or belongs to a catalog entry that was replaced.
 
-    A quote for one system says nothing about the next.
+    A quote for one system says nothing about the next. A design's setting leaves the other designs alone.
     """
 
-    def is_gone(key: str) -> bool:
-        return key not in after and key.rpartition(".")[0] not in after
-
     def is_outdated(key: str) -> bool:
-        old, new = before.lines.get(key), after.lines.get(key)
-        return old is not None and new is not None and old.entry != new.entry
+        name = key if key in before else key.rpartition(".")[0]
+        return name in before and (name not in after or after[name].entry != before[name].entry)
 
-    designs = [
-        design.changed(
-            values={
-                key: text
-                for key, text in design.values.items()
-                if not is_gone(key) and not (design.id == plan.current_design and is_outdated(key))
-            }
-        )
-        for design in plan.designs
-    ]
-    return plan.changed(values={key: text for key, text in plan.values.items() if not is_gone(key)}, designs=designs)
+    def kept(values: dict[str, str]) -> dict[str, str]:
+        return {key: text for key, text in values.items() if not is_outdated(key)}
+
+    affected = plan.designs if scope is Scope.PLAN else [plan.design()]
+    designs = [design.changed(values=kept(design.values)) if design in affected else design for design in plan.designs]
+    return plan.changed(values=kept(plan.values), designs=designs)
 
 
 def _with_presets_written(sheet: Sheet, texts: dict[str, str | None]) -> dict[str, str | None]:

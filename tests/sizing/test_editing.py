@@ -72,3 +72,15 @@ def test_workloads_and_own_lines_come_and_go(starter):
     assert sized["budget.own_capital"] == 5000
     plain = remove_workload(remove_own_line(remove_own_line(sized.plan, "line_a"), "line_b"), "train_a")
     assert size(plain).as_data() == starter.as_data()
+
+
+def test_one_designs_hardware_leaves_anothers_values_alone(starter):
+    racks = edit(edit(starter, {"design.system": "gb200-nvl72"}), {"fabric.spines_per_leaf": "1"})
+    other = edit(size(add_design(racks.plan, racks.design.values)), {"design.system": "dgx-b200"})
+    assert size(other.plan, "design_a")["fabric.spines_per_leaf"] == 1
+
+
+def test_fewer_years_drop_the_overrides_of_later_ones_in_every_design(starter):
+    first = edit(starter, {"cash.total_5": "1M"})
+    shorter = edit(size(add_design(first.plan, {})), {"budget.years": "3"})
+    assert size(shorter.plan, "design_a").design.values == starter.design.values

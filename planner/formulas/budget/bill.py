@@ -37,11 +37,11 @@ class Item:
 
 
 def is_old(price_date: str, today: date) -> bool:
-    """A date may be a year, a year and month, or a full date. A bare year is read as its December."""
+    """A date may be a year, a year and month, or a full date. A bare year is read as its June."""
     year, month = price_date[:4], price_date[5:7]
     return (
         year.isdigit()
-        and (today.year - int(year)) * 12 + today.month - int(month if month.isdigit() else 12) > _FRESH_MONTHS
+        and (today.year - int(year)) * 12 + today.month - int(month if month.isdigit() else 6) > _FRESH_MONTHS
     )
 
 
@@ -80,7 +80,7 @@ class Bill:
     def subtotal(self, category: str) -> Expr:
         return total(known_or(item.cost, 0) for item in self.items if item.category == category)
 
-    def check_prices(self, s: Section) -> None:
+    def check_prices(self, s: Section, main: Item) -> None:
         priced = {
             f"{item.label} ({item.price.key})" if item.listed is None else item.label: is_known(item.cost)
             for item in self.items
@@ -101,4 +101,5 @@ class Bill:
             "No price is over a year old",
             fresh or {"": constant(1) > 0},
             "Priced over a year ago, and probably too low: {failing}. Ask for quotes.",
+            Severity.WARNING if main.label in fresh else Severity.NOTE,
         )

@@ -188,7 +188,7 @@ def capital(s: Section, bill: Bill, servers: Item) -> Capital:
         severity=Severity.WARNING,
         fix=whole,
     )
-    bill.check_prices(s)
+    bill.check_prices(s, servers)
     return Capital(servers, by_category, hardware, whole)
 
 
