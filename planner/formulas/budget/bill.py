@@ -9,6 +9,7 @@ from planner.sheet import (
     Fact,
     Line,
     Section,
+    Severity,
     Sheet,
     Topic,
     any_of,
