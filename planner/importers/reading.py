@@ -1,6 +1,6 @@
 """What every importer shares: the user's answers, the questions that ask for them, and skipped rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +14,15 @@ class Skipped(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Ledger:
+    """Every row of a file but its header, as used or skipped."""
+
+    used: Sequence[int]
+    skipped: Sequence[Skipped]
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Answers:
     """What the file cannot say for itself."""
 
@@ -23,6 +32,18 @@ class Answers:
     """`point` or `comma`."""
     dates: str = ""
     """`mdy` or `dmy`."""
+    kind: str = ""
+    """The catalog that the rows belong to."""
+    workload: str = ""
+    """The id of the workload that a trace describes."""
+    start: str = ""
+    end: str = ""
+    nodes: str = ""
+    """The fleet that an outage log covers: a count, or a host list."""
+    gpus_per_node: str = ""
+    """Of that fleet. Left empty, it is the design's."""
+    classes: Mapping[int, str] = field(default_factory=dict)
+    """Outage rows that the user has reclassified."""
 
 
 class Question(InputError):

@@ -4,7 +4,8 @@ import csv
 import datetime
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, takewhile
@@ -19,6 +20,7 @@ from planner.importers.reading import Skipped
 from planner.importers.xlsx_guard import COLUMN_LIMIT, FILE_LIMIT, ROW_LIMIT
 
 HEADER_SEARCH_ROWS = 50
+SAMPLE_SIZE = 200_000
 ONE_COLUMN = "\x1f"
 """A delimiter that no file uses, under which 1,5 stays one cell."""
 DELIMITERS = (ONE_COLUMN, ",", ";", "\t", "|")
@@ -79,9 +81,16 @@ def read_table(path: Path, recognise: Recogniser | None = None) -> DataTable:
     text = read_text(path, FILE_LIMIT)
     if "\0" in text:
         raise InputError(f"{path}: is not a table: it is neither text nor an .xlsx workbook.")
-    start = text[:200_000]
-    delimiter = max(DELIMITERS, key=lambda mark: _best_header(_sample(start, mark), score)[0])
-    return _table(path, list(_text_rows(path, text, delimiter)), score, delimiter, "", ())
+    delimiter = find_header(text[:SAMPLE_SIZE], score)[0]
+    return _table(path, _text_rows(path, text, delimiter), score, delimiter, "", ())
+
+
+def find_header(start: str, recognise: Recogniser) -> tuple[str, Row]:
+    """The delimiter and the header of a text that starts in this way."""
+    samples = {mark: _sample(start, mark) for mark in DELIMITERS}
+    best = {mark: _best_header(rows, recognise) for mark, rows in samples.items()}
+    delimiter = max(best, key=lambda mark: best[mark][0])
+    return delimiter, samples[delimiter][best[delimiter][1]] if samples[delimiter] else Row(1, ())
 
 
 def is_workbook(path: Path) -> bool:
@@ -139,24 +148,33 @@ def _row(number: int, cells: list[str]) -> Row:
 
 def _sample(start: str, delimiter: str) -> list[Row]:
     reader = csv.reader(io.StringIO(start, newline=""), delimiter=delimiter, skipinitialspace=True)
-    try:
-        return [_row(0, cells[:COLUMN_LIMIT]) for cells in islice(reader, 1000)]
-    except csv.Error:
-        return []
+    rows = []
+    with suppress(csv.Error):
+        for cells in islice(reader, 200):
+            rows.append(_row(reader.line_num, cells[:COLUMN_LIMIT]))
+    return rows
 
 
-def _text_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True)
-    # Rows are numbered as a spreadsheet shows them: a cell with a line break does not start a new one.
-    number = 0
+def _text_rows(path: Path, text: str, delimiter: str, *, quoted: bool = True) -> list[Row]:
+    """Rows are numbered as a spreadsheet shows them: a line break within a cell does not start a new one."""
+    reader = csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=True,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
+    rows: list[Row] = []
     try:
         for number, cells in enumerate(reader, start=1):
-            row = _row(number, cells)
-            if number > ROW_LIMIT or len(row.cells) > COLUMN_LIMIT:
+            rows.append(_row(number, cells))
+            if number > ROW_LIMIT or len(rows[-1].cells) > COLUMN_LIMIT:
                 raise InputError(f"{path}: is over the limit of {ROW_LIMIT:,} rows and {COLUMN_LIMIT:,} columns.")
-            yield row
     except csv.Error:
-        raise InputError(f"{path}, row {number + 1}: a quote is not closed, or a cell is far too long.") from None
+        if quoted and delimiter == "|":  # Slurm quotes nothing, so a quote mark in its output is only text.
+            return _text_rows(path, text, delimiter, quoted=False)
+        raise InputError(f"{path}, row {len(rows) + 1}: a quote is not closed, or a cell is far too long.") from None
+    return rows
 
 
 def _sheets(path: Path) -> dict[str, list[Row]]:

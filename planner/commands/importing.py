@@ -1,0 +1,136 @@
+"""`planner import`: read a file, print what it holds, and with --into take it into a plan."""
+
+import argparse
+import json
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from planner.catalog.user import catalog_file, save_entries
+from planner.commands.plan_options import library_with_warnings
+from planner.errors import InputError
+from planner.importers.previews import IMPORTS, Preview
+from planner.importers.reading import Answers, Ledger, Skipped
+from planner.importers.times import moment_text
+from planner.plan.file import write_plan
+from planner.progress import ignore_progress
+from planner.report.imports import plan_changes_table
+from planner.report.page import Cell, Row, Table
+from planner.sizing.storing import open_plan, plan_to_save
+
+_SUMMARIES = {
+    "jobs": "read Slurm accounting, from sacct -P",
+    "outages": "read node events from sacctmgr, or an incident table",
+    "trace": "replay a Mooncake-format request trace into hit rate against cache capacity",
+    "catalog": "read catalog rows or a price list into your own catalog",
+    "workbook": "read the edits made in an exported workbook",
+}
+_FLAGS: dict[str, tuple[str, dict[str, Any]]] = {
+    "start": ("--from", {"metavar": "T", "help": "start of the period, such as 2026-03-01 or 2026-03-01T08:00"}),
+    "end": ("--to", {"metavar": "T", "help": "end of the period; a bare date is its midnight"}),
+    "nodes": ("--nodes", {"metavar": "N", "help": "the fleet: a count, or a host list such as g[01-04]"}),
+    "gpus_per_node": ("--gpus-per-node", {"metavar": "N", "help": "of the logged nodes; default: the design's"}),
+    "classes": ("--reclassify", {"metavar": "ROW=CLASS", "help": "as failure, shared, planned or ignore"}),
+    "columns": ("--column", {"metavar": "FIELD=HEADER", "help": "the column that holds a field"}),
+    "dates": ("--dates", {"choices": ("mdy", "dmy"), "help": "how to read 4/5/2026"}),
+    "decimal": ("--decimal", {"choices": ("point", "comma"), "help": "how to read 1.234 and 1,234"}),
+    "kind": ("--kind", {"metavar": "KIND", "help": "the catalog that the rows belong to, such as systems"}),
+    "workload": ("--workload", {"metavar": "ID", "help": "the inference workload that takes the trace"}),
+}
+_REPEATED = ("classes", "columns")
+_ROWS_LISTED = 12
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    kinds = parser.add_subparsers(dest="what", required=True)
+    for name, kind in IMPORTS.items():
+        command = kinds.add_parser(name, help=_SUMMARIES[name], description=_SUMMARIES[name])
+        command.add_argument("file", type=Path, metavar="FILE")
+        for setting in kind.settings:
+            flag, options = _FLAGS[setting]
+            command.add_argument(flag, dest=setting, action="append" if setting in _REPEATED else "store", **options)
+        command.add_argument("--into", type=Path, metavar="PLAN", help="change this plan file")
+        command.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    sized = open_plan(arguments.into, library=library_with_warnings())
+    preview = IMPORTS[arguments.what].preview(arguments.file, sized, _answers(arguments), ignore_progress)
+    adopted = preview.adopt() if arguments.into else None
+    outcome = []
+    if preview.entries:
+        save_entries(preview.entries)
+        outcome.append(f"Saved in your catalog, in {catalog_file(type(preview.entries[0])).parent}.")
+    if adopted and adopted.sized.plan != sized.plan:
+        write_plan(plan_to_save(adopted.sized), arguments.into)
+        outcome += [_table_text(plan_changes_table(sized, adopted.sized, adopted.keys)), f"Saved {arguments.into}."]
+    else:
+        outcome.append("The plan is unchanged." if adopted else "No plan was changed. Add --into PLAN for that.")
+    if arguments.json:
+        print(json.dumps({name: _plain(value) for name, value in preview.facts.items()}))
+        for warning in preview.ledger.warnings if preview.ledger else preview.notes:
+            print(f"planner: warning: {arguments.file}: {warning}", file=sys.stderr)
+    else:
+        print("\n\n".join(filter(None, [*_paragraphs(preview), *outcome])))
+    if preview.faulty_rows and not arguments.json:
+        print(f"planner: {arguments.file}: {preview.warnings[0]}", file=sys.stderr)
+    return 2 if preview.faulty_rows else 0
+
+
+def _answers(arguments: argparse.Namespace) -> Answers:
+    given = {name: value for name in _FLAGS if (value := getattr(arguments, name, None))}
+    for name in set(_REPEATED) & set(given):
+        flag, options = _FLAGS[name]
+        pairs = [text.partition("=") for text in given[name]]
+        for key, equals, value in pairs:
+            if not equals or (name == "classes" and not (key.strip().isdecimal() and len(key) < 12)):
+                raise InputError(f"{flag} {key}{equals}{value}: write {options['metavar']}.")
+        if name == "classes":
+            given[name] = {int(row): word.strip().lower() for row, _, word in pairs}
+        else:
+            given[name] = {key.strip().lower(): header.strip() for key, _, header in pairs}
+    return Answers(**given)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [item._asdict() if isinstance(item, Skipped) else item for item in value]
+    return value
+
+
+def _paragraphs(preview: Preview) -> list[str]:
+    width = max((len(figure.value) for figure in preview.answer.figures), default=0)
+    figures = [f"  {figure.value:>{width}}  {figure.caption}" for figure in preview.answer.figures]
+    outages = [
+        Row([Cell(str(o.row), o.row), Cell(moment_text(o.start)), Cell(o.kind), Cell(o.note[:70])])
+        for o in preview.outages
+    ]
+    return [
+        "\n".join([preview.answer.sentence, *figures]),
+        *map(_table_text, [*preview.tables, Table("Outages", ("Row", "Start", "Class", "Note"), outages)]),
+        _ledger_text(preview.ledger) if preview.ledger else "",
+        "\n".join(f"Note: {warning}" for warning in preview.warnings),
+    ]
+
+
+def _table_text(table: Table) -> str:
+    if not table.rows:
+        return ""
+    lines = [list(table.columns), *([" ".join(cell.text.split()) for cell in row.cells] for row in table.rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    sides = ["<" if cell.number is None else ">" for cell in table.rows[0].cells]
+    padded = ("  ".join(f"{t:{s}{w}}" for t, s, w in zip(line, sides, widths, strict=True)) for line in lines)
+    return "\n".join([table.title, *(f"  {line}".rstrip() for line in padded)])
+
+
+def _ledger_text(ledger: Ledger) -> str:
+    by_reason: defaultdict[str, list[int]] = defaultdict(list)
+    for row, reason in ledger.skipped:
+        by_reason[re.sub(r"row [0-9]+$", "another row", reason)].append(row)
+    lines = [f"Rows: {len(ledger.used):,} used, {len(ledger.skipped):,} skipped"]
+    for reason, rows in by_reason.items():
+        more = f" and {len(rows) - _ROWS_LISTED:,} more" if len(rows) > _ROWS_LISTED else ""
+        lines.append(f"  {reason}: row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:_ROWS_LISTED]))}{more}")
+    return "\n".join(lines)

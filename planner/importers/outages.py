@@ -1,0 +1,203 @@
+"""Node outages, from `sacctmgr show event` or an incident spreadsheet."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from planner.errors import InputError
+from planner.importers.columns import ColumnMap, MissingColumn, Wanted, match_columns, recogniser
+from planner.importers.hosts import HOST_LIMIT, expand_hosts
+from planner.importers.numbers import with_unit
+from planner.importers.reading import Answers, Ledger, Skipped
+from planner.importers.sacct import is_fixed_width, seconds_of
+from planner.importers.streams import text_start
+from planner.importers.tables import DataTable, Row, is_workbook, read_table
+from planner.importers.times import Clock, read_period
+from planner.sheet.quantities import parse_quantity
+from planner.sheet.units import HOUR
+from planner.studies.reliability import Outage, OutageClass, Reliability, measure_reliability
+
+COMMAND = "TZ=UTC sacctmgr -P show event Start=START End=END format=NodeName,TimeStart,TimeEnd,State,Reason"
+FIELDS = (
+    Wanted("node", "Nodes", ("NodeName", "Node", "Hostname", "Host", "Hosts", "NodeList", "Server"), required=True),
+    Wanted("start", "Start", ("TimeStart", "Opened", "Started", "Start time", "Down", "From", "Date"), required=True),
+    Wanted("end", "End", ("TimeEnd", "Closed", "Ended", "End time", "Resolved", "Restored", "Up", "To")),
+    Wanted("duration", "Duration", ("Downtime", "Hours down", "Hours")),
+    Wanted("type", "Type", ("Category", "Class", "Kind")),
+    Wanted("state", "State"),
+    Wanted("reason", "Reason", ("Notes", "Note", "Cause", "Description", "Comment", "Comments")),
+    Wanted("killed", "Killed a job", ("Job killed", "Jobs killed")),
+)
+NODE_OUTAGE_LIMIT = 2_000_000
+
+_STILL_OPEN = ("", "unknown", "none", "open", "ongoing", "still open", "-", "n/a")
+_EVERY_NODE = ("all", "all nodes", "*", "cluster")
+_NO_NODE = ("?", "-", "n/a", "none", "unknown")
+_PLANNED_STATE = re.compile(r"maint|reboot|future|power|[$^@~]")
+_PLANNED_WORDS = re.compile(r"\b(planned|scheduled|maint|maintenance)\b")
+_UNPLANNED_WORDS = re.compile(r"\b(un|not |non)-?(planned|scheduled)|emergency")
+_MANY_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class OutagesReading:
+    reliability: Reliability
+    outages: Sequence[Outage]
+    """Those of the fleet and the period, in the file's order, the ignored and the duplicates among them."""
+    ledger: Ledger
+    columns: ColumnMap
+
+
+class FleetNeeded(InputError):
+    """An outage log tells neither how many nodes never failed, nor for how long they were watched."""
+
+
+class _Unusable(Exception):
+    """With the reason for skipping a row."""
+
+
+def read_outages(path: Path, answers: Answers) -> OutagesReading:
+    if not is_workbook(path) and is_fixed_width(text_start(path)):
+        raise InputError(f"{path}: is fixed-width output, which cuts fields off. Export it again with: {COMMAND}")
+    table = read_table(path, recogniser(FIELDS, answers.columns))
+    columns = match_columns(path, table.header, FIELDS, answers.columns)
+    if not {"end", "duration"} & set(columns.positions):
+        raise MissingColumn(path, "End", "end", columns)
+    start, end = read_period(answers.start, answers.end)
+    if not answers.nodes.strip() or start is None or end is None:
+        raise FleetNeeded(f"{path}: does not say which nodes were watched, or when. Give --nodes, --from and --to.")
+    count, fleet = _fleet(answers.nodes)
+    dates = [columns.cell(row.cells, field) for row in table.rows for field in ("start", "end")]
+    clock = Clock(str(path), answers.dates, lambda: dates)
+    outages, skipped, node_outages = [], list(table.skipped), 0
+    for row in table.rows:
+        try:
+            outage = _outage(table, columns, row, clock, answers.decimal)
+            if fleet and outage.nodes and not outage.nodes & fleet:
+                raise _Unusable("not one of the nodes")
+            if outage.start >= end or (outage.end <= start and outage.start < start):
+                raise _Unusable("outside the period")
+        except _Unusable as unusable:
+            skipped.append(Skipped(row.number, str(unusable)))
+            continue
+        if (node_outages := node_outages + (len(outage.nodes) or count)) > NODE_OUTAGE_LIMIT:
+            raise InputError(f"{path}: is over the limit of {NODE_OUTAGE_LIMIT:,} outages of single nodes.")
+        outages.append(outage)
+    warnings = _doubts(table, outages, skipped, named_fleet=bool(fleet))
+    if not outages and any(skip.reason.endswith("cannot be read") for skip in skipped):
+        raise InputError(f"{path}: holds no outage that can be used. {warnings[0]}")
+    fleet = fleet or _fleet_of_size(path, count, outages)
+    outages = _reclassified([replace(o, nodes=o.nodes & fleet or fleet) for o in outages], table, answers)
+    reliability = measure_reliability(outages, count, start, end)
+    left_out = {row: f"duplicate of row {other}" for row, other in reliability.duplicates.items()}
+    left_out |= {outage.row: "ignored, as asked" for outage in outages if outage.kind is OutageClass.IGNORE}
+    used = [outage.row for outage in outages if outage.row not in left_out]
+    skipped += [Skipped(*skip) for skip in left_out.items()]
+    return OutagesReading(reliability, outages, Ledger(used, sorted(skipped), warnings), columns)
+
+
+def _fleet(nodes: str) -> tuple[int, frozenset[str]]:
+    if re.fullmatch(r"[-+]?[0-9][0-9., ]*", nodes.strip()):
+        if not re.fullmatch(r"[0-9]{1,6}|[0-9]{1,3},[0-9]{3}", nodes.strip()) or not (
+            0 < (count := int(nodes.replace(",", ""))) <= HOST_LIMIT
+        ):
+            raise InputError(f"The count of nodes (--nodes) must be a whole number from 1 to {HOST_LIMIT:,}.")
+        return count, frozenset()
+    try:
+        fleet = expand_hosts(nodes)
+    except InputError as problem:
+        raise InputError(f"The nodes (--nodes): {problem}") from None
+    return len(fleet), fleet
+
+
+def _fleet_of_size(path: Path, count: int, outages: Sequence[Outage]) -> frozenset[str]:
+    named = frozenset().union(*(outage.nodes for outage in outages))
+    if len(named) > count:
+        raise InputError(
+            f"{path}: names {len(named):,} nodes ({', '.join(sorted(named)[:8])}), more than the {count:,} given. "
+            "Give the GPU nodes (--nodes) as a host list, such as g[01-04], and the others are left out."
+        )
+    return named | {f"unnamed {number}" for number in range(count - len(named))}
+
+
+def _outage(table: DataTable, columns: ColumnMap, row: Row, clock: Clock, decimal: str) -> Outage:
+    """No nodes stands for all of them."""
+    cells = list(row.cells)
+    if (surplus := len(cells) - len(table.header)) and table.delimiter == "|" and "reason" in columns.positions:
+        reason = slice(columns.positions["reason"], columns.positions["reason"] + surplus + 1)
+        cells[reason] = [" | ".join(cells[reason])]
+    elif surplus:
+        raise _Unusable("more cells than the header, so it cannot be read")
+    text = {field.name: columns.cell(cells, field.name) for field in FIELDS}
+    if not text["node"] or text["node"].lower() in _NO_NODE:
+        raise _Unusable("names no node")
+    try:
+        nodes = frozenset() if text["node"].lower() in _EVERY_NODE else expand_hosts(text["node"])
+    except InputError:
+        raise _Unusable("its nodes cannot be read") from None
+    if (start := clock.read(text["start"], row.number)) is None:
+        raise _Unusable("its start cannot be read")
+    if text["end"].lower() not in _STILL_OPEN:
+        end = clock.read(text["end"], row.number)
+    elif text["duration"].lower() in _STILL_OPEN:
+        end = math.inf
+    else:
+        end = start + _duration(with_unit(table.number(text["duration"], row, decimal), columns.unit("duration")))
+    if end is None or end < start:
+        raise _Unusable("its end cannot be read" if end is None else "it ends before it starts, so it cannot be read")
+    note = ": ".join(filter(None, (text["type"] or text["state"], " ".join(text["reason"].split()))))
+    killed = text["killed"].lower() in ("y", "yes", "true", "x") or bool(re.fullmatch("[1-9][0-9]*", text["killed"]))
+    return Outage(row.number, nodes, start, end, _class_of(text, nodes), note, killed)
+
+
+def _duration(text: str) -> float:
+    """A bare number is in hours."""
+    if text.count(":") == 2 and (seconds := seconds_of(text)) is not None:
+        return seconds
+    if match := re.fullmatch(r"([0-9]{1,5}):([0-5][0-9])", text):
+        return int(match[1]) * HOUR.scale + int(match[2]) * 60
+    try:
+        return parse_quantity(text, HOUR)
+    except InputError:
+        raise _Unusable("its duration cannot be read") from None
+
+
+def _class_of(text: dict[str, str], nodes: frozenset[str]) -> OutageClass:
+    # Where a type is given, a note such as "waiting for the planned delivery" must not overrule it.
+    words = (text["type"] or text["reason"]).lower()
+    said_planned = _PLANNED_WORDS.search(words) and not _UNPLANNED_WORDS.search(words)
+    if said_planned or _PLANNED_STATE.search(text["state"].lower()):
+        return OutageClass.PLANNED
+    return OutageClass.FAILURE if len(nodes) == 1 else OutageClass.SHARED
+
+
+def _reclassified(outages: list[Outage], table: DataTable, answers: Answers) -> list[Outage]:
+    rows = {row.number for row in table.rows}
+    for row, word in answers.classes.items():
+        if word not in tuple(OutageClass):
+            raise InputError(f"--reclassify {row}={word}: the class must be one of {', '.join(OutageClass)}.")
+        if row not in rows:
+            raise InputError(f"--reclassify {row}: the file has no outage in that row.")
+    return [replace(o, kind=OutageClass(answers.classes.get(o.row, o.kind))) for o in outages]
+
+
+def _doubts(table: DataTable, outages: list[Outage], skipped: list[Skipped], *, named_fleet: bool) -> list[str]:
+    warnings = []
+    if faulty := [skip for skip in skipped if skip.reason.endswith("cannot be read")]:
+        warnings.append(
+            f"{len(faulty):,} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
+        )
+    if named_fleet and not outages and any(skip.reason == "not one of the nodes" for skip in skipped):
+        warnings.append("No row of the period names one of the nodes given. Check the host list.")
+    families = sorted({re.sub(r"[0-9]+", "#", node) for outage in outages for node in outage.nodes})
+    if not named_fleet and len(families) > 1:
+        warnings.append(f"Nodes named {', '.join(families[:5])} all count. To leave some out, give a host list.")
+    minutes = Counter(outage.start // 60 for outage in outages if outage.kind is OutageClass.FAILURE)
+    if (most := max(minutes.values(), default=0)) >= _MANY_AT_ONCE:
+        warnings.append(f"{most:,} nodes went down within one minute. If they had one cause, class them as shared.")
+    if table.other_sheets:
+        warnings.append(f"Only the sheet {table.sheet} was read.")
+    return warnings

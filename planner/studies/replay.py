@@ -1,0 +1,148 @@
+"""Hit rate against cache capacity, from one pass over a request trace.
+
+The cache is LRU, starts cold, and evicts a prompt's tail before its head. A block is a hit in every cache at least as
+large as its depth in the LRU stack (Mattson and others, 1970), so one pass serves every capacity.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, count, groupby
+from typing import NamedTuple
+
+from planner.errors import InputError
+
+BLOCK_LIMIT = 20_000_000
+WORKING_SET_SHARE = 0.95
+_CURVE_STEPS = (10, 15, 20, 30, 50, 70)
+_CURVE_REACHES = 100_000_000
+
+
+class Request(NamedTuple):
+    time: float
+    """In seconds."""
+    input_tokens: int
+    output_tokens: int
+    blocks: Sequence[int | str]
+
+
+@dataclass(frozen=True)
+class Replay:
+    requests: int
+    span: float
+    input_tokens: int
+    output_tokens: int
+    capacities: Sequence[int]
+    """In tokens, ascending: each capacity at which the hits rise."""
+    hits: Sequence[int]
+    """The input tokens that a cache of each of those capacities serves."""
+
+    def hit_rate(self, capacity: float) -> float:
+        reached = bisect_right(self.capacities, capacity)
+        return self.hits[reached - 1] / self.input_tokens if reached else 0.0
+
+    @property
+    def best_hit_rate(self) -> float:
+        return self.hits[-1] / self.input_tokens if self.hits else 0.0
+
+    @property
+    def working_set(self) -> int:
+        """The least capacity that gives 95% of the best hits."""
+        return self.capacities[bisect_left(self.hits, WORKING_SET_SHARE * self.hits[-1])] if self.hits else 0
+
+    @property
+    def mean_input(self) -> float:
+        return self.input_tokens / self.requests
+
+    @property
+    def mean_output(self) -> float:
+        return self.output_tokens / self.requests
+
+    @property
+    def request_rate(self) -> float | None:
+        return self.requests / self.span if self.span > 0 else None
+
+    @property
+    def conversations(self) -> int:
+        """How many contexts of the mean length fill the working set."""
+        return max(round(self.working_set / (self.mean_input + self.mean_output)), 1)
+
+    @property
+    def turn_time(self) -> float | None:
+        """The time between turns at which that many conversations make the trace's request rate."""
+        return self.conversations / self.request_rate if self.request_rate else None
+
+    def curve(self) -> tuple[tuple[int, float], ...]:
+        """Hit rate at round capacities, on to where it has stopped rising."""
+        points = []
+        for capacity in (step * 10**power for power in count(3) for step in _CURVE_STEPS):
+            points.append((capacity, self.hit_rate(capacity)))
+            if capacity >= max([_CURVE_REACHES, *self.capacities[-1:]]):
+                break
+        return tuple(points)
+
+
+class _LiveBlocks:
+    """For each request, how many blocks it was the last to use. A Fenwick tree that grows by one request at a time."""
+
+    def __init__(self) -> None:
+        self._tree = [0]
+        self._total = 0
+
+    def append(self, blocks: int) -> None:
+        index = len(self._tree)
+        self._tree.append(blocks + self._up_to(index - 1) - self._up_to(index & (index - 1)))
+        self._total += blocks
+
+    def remove(self, request: int, blocks: int) -> None:
+        self._total -= blocks
+        while request < len(self._tree):
+            self._tree[request] -= blocks
+            request += request & -request
+
+    def after(self, request: int) -> int:
+        return self._total - self._up_to(request)
+
+    def _up_to(self, request: int) -> int:
+        total = 0
+        while request:
+            total += self._tree[request]
+            request &= request - 1
+        return total
+
+
+def replay(requests: Iterable[Request], block_tokens: int) -> Replay:
+    # A block is known by its id and its parent, since a cache can reuse only a whole prefix.
+    nodes: dict[tuple[int, int | str], int] = {}
+    last_user: list[int] = []
+    live = _LiveBlocks()
+    tokens_at_depth: defaultdict[int, int] = defaultdict(int)
+    number, inputs, outputs, first, last = 0, 0, 0, float("inf"), float("-inf")
+    for number, request in enumerate(requests, start=1):
+        earlier_users, node = [], -1
+        for block in request.blocks:
+            node = nodes.setdefault((node, block), len(nodes))
+            if node < len(last_user):
+                earlier_users.append(last_user[node])
+                last_user[node] = number
+            else:
+                last_user.append(number)
+        if len(nodes) > BLOCK_LIMIT:
+            raise InputError(f"the trace is over the limit of {BLOCK_LIMIT:,} distinct blocks. Import a part of it.")
+        # What is reused of an earlier request is the head of what that request still holds in the stack.
+        stretches = [(user, len(list(blocks))) for user, blocks in groupby(earlier_users)]
+        left = request.input_tokens
+        for user, length in stretches:
+            above = live.after(user)
+            for depth in range(above + 1, above + length + 1):
+                tokens_at_depth[depth] += min(left, block_tokens)
+                left = max(left - block_tokens, 0)
+        for user, length in stretches:
+            live.remove(user, length)
+        live.append(len(request.blocks))
+        inputs, outputs = inputs + request.input_tokens, outputs + request.output_tokens
+        first, last = min(first, request.time), max(last, request.time)
+    depths = sorted(tokens_at_depth)
+    hits = list(accumulate(tokens_at_depth[depth] for depth in depths))
+    return Replay(number, max(last - first, 0), inputs, outputs, [depth * block_tokens for depth in depths], hits)
