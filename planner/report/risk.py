@@ -69,7 +69,8 @@ def assumptions(risk: Risk) -> str:
     return (
         f"{risk.samples:,} samples, seed {risk.seed}. Each of {len(risk.inputs)} inputs is drawn from a triangle: "
         "its low, its planned value as the peak, and its high. They are independent, so prices that rise together "
-        "would spread the cost wider. Inputs with no range, and solved layouts, are held fixed. "
+        "would spread the cost wider. Quotes, overrides, inputs with no range and solved layouts are held fixed. "
+        ""
         "P90 is the value that 9 samples in 10 stay under."
     )
 

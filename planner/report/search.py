@@ -2,12 +2,12 @@
 
 from planner.report.charts import Chart, Curve, Notice, Plot
 from planner.report.comparison import TOTAL_AXIS, WORK_AXIS, work_text
+from planner.report.naming import hardware_title
 from planner.report.page import Answer, Cell, Figure, Row, Table, Verdict, line_cell
 from planner.report.palette import Hue
-from planner.report.wording import said, short_name
+from planner.report.wording import said
 from planner.sheet import Input, Line, Severity
 from planner.sheet import units as u
-from planner.sizing.sized import Sized
 from planner.studies.comparison import WORK_COST
 from planner.studies.relaxing import Relaxation
 from planner.studies.search import Candidate, Search
@@ -24,12 +24,6 @@ _CONCERNS = {
 """The warnings that may change a ranking, in a few words. An adopted design shows them all in full."""
 
 
-def candidate_name(sized: Sized) -> str:
-    hardware = sized.parts.hardware
-    name = short_name(hardware.system.name).removeprefix(f"{sized.number(hardware.gpus_per_node)} × ")
-    return f"{sized.number(hardware.units)} × {name}"
-
-
 def warnings_of(candidate: Candidate) -> list[str]:
     sized = candidate.sized
     short = [] if candidate.meets_demand else [f"demand is {sized.text(sized.parts.demand.needed)}"]
@@ -44,11 +38,11 @@ def search_answer(found: Search) -> Answer:
     sized, limit = best.sized, best.sized.text("site.binding_limit")
     sentences = [f"{_finding(found)}; " + ("no limit is set." if limit == "no limit" else f"its limit is {limit}.")]
     if most is not best:
-        sentences.append(f"{candidate_name(most.sized)} delivers the most work.")
+        sentences.append(f"{hardware_title(most.sized)} delivers the most work.")
     if not best.meets_demand:
         enough = next((candidate for candidate in found.candidates if candidate.meets_demand), None)
         sentences.append(
-            f"The cheapest that meets the demand is {candidate_name(enough.sized)}."
+            f"The cheapest that meets the demand is {hardware_title(enough.sized)}."
             if enough
             else "None meets the demand, so work will queue."
         )
@@ -65,7 +59,7 @@ def search_answer(found: Search) -> Answer:
 def _finding(found: Search) -> str:
     best = found.candidates[0].sized
     cost = best.text(WORK_COST).removesuffix("/GPU-h")
-    return f"{candidate_name(best)} does the work cheapest, at {cost} an H100-hour"
+    return f"{hardware_title(best)} does the work cheapest, at {cost} an H100-hour"
 
 
 def _nothing_feasible(found: Search) -> str:
@@ -79,7 +73,7 @@ def _nothing_feasible(found: Search) -> str:
 def relaxation_text(relaxation: Relaxation) -> str:
     *earlier, last = (_change_text(relaxation, line) for line in relaxation.limits)
     changes = f"{', '.join(earlier)} and {last}" if earlier else last
-    return f"To allow {candidate_name(relaxation.design)}, {changes}."
+    return f"To allow {hardware_title(relaxation.design)}, {changes}."
 
 
 def _change_text(relaxation: Relaxation, line: Line) -> str:
@@ -99,7 +93,7 @@ def candidates_table(found: Search) -> Table:
         sized = candidate.sized
         cells = [
             Cell(str(rank), rank),
-            Cell(candidate_name(sized), marked=rank == 1),
+            Cell(hardware_title(sized), marked=rank == 1),
             Cell(sized.number("design.gpus"), sized["design.gpus"]),
             line_cell(sized, WORK_COST, marked=rank == 1),
             Cell(sized.text("budget.work").removesuffix(" GPU-h"), sized["budget.work"]),
@@ -148,10 +142,10 @@ def search_chart(found: Search) -> Chart:
             [candidate.sized["budget.total"] for candidate in members],
             hue,
             "points",
-            [candidate_name(candidate.sized) for candidate in members],
+            [hardware_title(candidate.sized) for candidate in members],
         )
         for name, members, hue in groups
         if members
     ]
-    finding = f"{candidate_name(best.sized)} delivers {work_text(best.sized)} for {best.sized.text('budget.total')}"
+    finding = f"{hardware_title(best.sized)} delivers {work_text(best.sized)} for {best.sized.text('budget.total')}"
     return Plot(_SUBJECT, finding, WORK_AXIS, TOTAL_AXIS, curves)

@@ -40,10 +40,7 @@ def value_text(sized: Sized, line: Line, value: float) -> str:
 
 def slider_values(sized: Sized, span: Span, also: float) -> list[float]:
     """Round values across the span, with `also` among them if it is known."""
-    scale = span.line.unit.scale
-    steps = span.steps(_SLIDER_STEPS).tolist()
-    if not span.line.unit.whole and span.high - span.low > 0.1 * abs(span.high):
-        steps = [min(max(float(f"{step / scale:.3g}") * scale, span.low), span.high) for step in steps]
+    steps = span.round_steps(_SLIDER_STEPS).tolist()
     return sorted({*steps, also} if math.isfinite(also) else set(steps))
 
 
@@ -127,7 +124,7 @@ def sweep_chart(question: Question, tried: Mapping[str, float], progress: Progre
 
 def heat_map(question: Question, progress: Progress = ignore_progress) -> Chart:
     probe, sized, (across, down) = question.probe, question.probe.sized, question.spans
-    columns, rows = across.steps(_CELLS), down.steps(_CELLS)[::-1]
+    columns, rows = across.round_steps(_CELLS), down.round_steps(_CELLS)[::-1]
     values = probe.at({across.line.key: columns, down.line.key: rows[:, None]}, progress)
     label, x_label, y_label = (full_label(sized, line) for line in (probe.result, across.line, down.line))
     subject = f"{label}, by {x_label} and {y_label}"

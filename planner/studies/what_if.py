@@ -49,6 +49,15 @@ class Span:
         values: Array = (np.geomspace if self.is_wide else np.linspace)(self.low, self.high, count)
         return np.unique(values.round()) if self.line.unit.whole else values
 
+    def round_steps(self, count: int) -> Array:
+        """The same, rounded to as few figures as keep them apart, for values that people read or keep."""
+        exact, scale = self.steps(count), self.line.unit.scale
+        for figures in range(2, 8):
+            rounded = np.array([float(f"{value / scale:.{figures}g}") * scale for value in exact.tolist()])
+            if len(steps := np.unique(rounded.clip(self.low, self.high))) == len(exact):
+                return steps
+        return exact
+
 
 @dataclass(frozen=True)
 class Probe:

@@ -39,7 +39,10 @@ class CompareTab(QWidget):
         for title, holder in self._holders.items():
             self.tabs.addTab(title)
             self._stack.addWidget(holder)
+        # The toolbar shows the list of designs, so this one only lends its commands.
         designs = self.designs
+        designs.setParent(self)
+        designs.hide()
         actions = {
             "Add": designs.add,
             "Duplicate": designs.duplicate,
@@ -50,16 +53,22 @@ class CompareTab(QWidget):
         for name, button in self.buttons.items():
             button.setAccessibleName(f"{name} design")
             button.clicked.connect(actions[name])
-        tools = row(self.tabs, None, label("Design", "muted"), designs, *self.buttons.values(), spacing=4)
+        tools = row(self.tabs, None, label("Design:", "muted"), *self.buttons.values(), spacing=4)
         self.setLayout(column(tools, self._stack, spacing=6))
         self.setContentsMargins(GAP, 2, GAP, GAP)
-        self.tabs.currentChanged.connect(self._stack.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._switch)
         document.changed.connect(self._offer_delete)
         self._offer_delete()
+        self._switch(0)
 
     def show_page(self, title: str) -> QWidget:
         self.tabs.setCurrentIndex(list(_PAGES).index(title))
         return self._holders[title].content()
+
+    def _switch(self, position: int) -> None:
+        # Built before it is shown, so that it is laid out at its full size.
+        list(self._holders.values())[position].content()
+        self._stack.setCurrentIndex(position)
 
     def _build(self, title: str) -> StudyPage:
         page = _PAGES[title](self.document)

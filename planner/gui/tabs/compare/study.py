@@ -17,7 +17,7 @@ from planner.report.page import Answer, Verdict
 
 T = TypeVar("T")
 
-_SIDE_WIDTH = 24
+_SIDE_WIDTH = 25
 """In widths of the letter M."""
 _STEPS = 100
 _POLL_MS = 250
@@ -75,8 +75,9 @@ class StudyPage(LiveTab):
         heading = label(question, "heading", wrap=True)
         heading.setContentsMargins(10, 9, 8, 0)
         side = card(column(heading, *controls, spacing=4))
+        side.setMinimumWidth(width := _SIDE_WIDTH * self.fontMetrics().horizontalAdvance("M"))
         halves = split(Qt.Orientation.Horizontal, (side, 0), (holding(rows), 1))
-        halves.setSizes([_SIDE_WIDTH * self.fontMetrics().horizontalAdvance("M"), 1])
+        halves.setSizes([width, 1])
         self.setLayout(column(halves))
 
     def start(self, doing: str, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:
