@@ -1,6 +1,8 @@
 """Exporting, editing and inspecting workbooks, for the tests of the export and of the round trip."""
 
 import math
+from contextlib import closing
+from functools import cache
 
 import openpyxl
 import pytest
@@ -47,15 +49,32 @@ def expected_in_cell(sized, line):
     return pytest.approx(sized[line] / line.unit.scale, rel=1e-8, abs=1e-9)
 
 
-def disagreements(path, sized):
-    """The lines whose cells do not hold what the application gives."""
-    book = openpyxl.load_workbook(path, data_only=True)
-    lines = [line for line in sized.sheet if not isinstance(line, Setting)]
-    pairs = {line.key: (named(book, line.key).value, expected_in_cell(sized, line)) for line in lines}
-    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+@cache
+def _contents(path):
+    with closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book:
+        sheets = [(sheet.title, sheet.rows) for sheet in book.worksheets]
+        values = {
+            f"{title}!{cell.coordinate}": cell.value
+            for title, rows in sheets
+            for row in rows
+            for cell in row
+            if cell.value not in (None, "")
+        }
+        places = {name: "!".join(next(place.destinations)) for name, place in book.defined_names.items()}
+    return values, {name: values.get(place.replace("$", "")) for name, place in places.items()}
 
 
 def all_values(path):
-    book = openpyxl.load_workbook(path, data_only=True)
-    cells = (cell for sheet in book for row in sheet.iter_rows() for cell in row if cell.value not in (None, ""))
-    return {f"{cell.parent.title}!{cell.coordinate}": cell.value for cell in cells}
+    """By address, for a file that does not change again."""
+    return _contents(path)[0]
+
+
+def named_values(path):
+    return _contents(path)[1]
+
+
+def disagreements(path, sized):
+    """The lines whose cells do not hold what the application gives."""
+    lines = [line for line in sized.sheet if not isinstance(line, Setting)]
+    pairs = {line.key: (named_values(path)[line.key], expected_in_cell(sized, line)) for line in lines}
+    return {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}

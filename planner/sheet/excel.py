@@ -129,8 +129,10 @@ def _arguments(expression: Call, reference: Reference) -> tuple[list[Text], floa
     rule, arguments = expression.operator.rule, expression.arguments
     if rule is Rule.PLAIN:
         return [_in_scale(argument, 1, reference) for argument in arguments], 1
-    tested = [_Scaled(_condition(arguments[0], reference), 1)] if rule is Rule.BRANCH else []
-    pieces = tested + [_print(argument, reference) for argument in arguments[len(tested) :]]
+    pieces = [_Scaled(_condition(arguments[0], reference), 1)] if rule is Rule.BRANCH else []
+    # A total of hundreds of terms nests as deep, and a comprehension would add a frame at every level.
+    for argument in arguments[len(pieces) :]:
+        pieces.append(_print(argument, reference))
     texts = [piece.text for piece in pieces]
     if rule is Rule.PRODUCT:
         return texts, pieces[0].scale * pieces[1].scale

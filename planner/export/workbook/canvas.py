@@ -15,12 +15,11 @@ from openpyxl.utils.indexed_list import IndexedList
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.cell_range import CellRange, MultiCellRange
 from openpyxl.worksheet.datavalidation import DataValidation
-from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
 from planner.export.workbook import looks
 from planner.export.workbook.looks import Look
-from planner.version import PRODUCT
+from planner.export.workbook.printing import break_pages, set_up_page
 
 Value = float | str | bool | None
 
@@ -131,6 +130,8 @@ class Canvas:
         self.values: dict[str, Value] = {}
         """What each cell holds or gives, by its address."""
         self._heights: dict[int, float] = {}
+        self._kept_with_next: set[int] = set()
+        self._repeated_height = 0.0
         self._merged: list[CellRange] = []
         self._rules: dict[tuple[tuple[str, Any], ...], list[str]] = {}
 
@@ -176,10 +177,14 @@ class Canvas:
         self.set_height(_lines_needed(text, room) * look.size * 1.28 + 4)
 
     def set_height(self, points: float) -> None:
-        self._heights[self.row] = min(max(self._heights.get(self.row, 0), points), _TALLEST_ROW)
+        self._heights[self.row] = min(max(self._heights.get(self.row, 0), math.ceil(points)), _TALLEST_ROW)
 
     def next_row(self) -> None:
         self.row += 1
+
+    def keep_with_next(self) -> None:
+        """No printed page ends with this row."""
+        self._kept_with_next.add(self.row)
 
     def gap(self) -> None:
         self.set_height(9)
@@ -188,6 +193,8 @@ class Canvas:
     def across(self, content: str | Live, look: Look) -> None:
         """A whole row of the printed width."""
         self.put(1, content, look, self.printed_columns)
+        if look in (looks.HEADING, looks.GROUP):
+            self.keep_with_next()
         self.next_row()
 
     def start(self, title: str, subtitle: str) -> None:
@@ -205,6 +212,7 @@ class Canvas:
         """Keeps the row just written in view, and prints it on every page."""
         self.sheet.freeze_panes = self.at(1 + first_column).local
         self.sheet.print_title_rows = f"{self.row - 1}:{self.row - 1}"
+        self._repeated_height = self._heights[self.row - 1]
 
     def validate(self, place: Place, **rule: Any) -> None:
         self._rules.setdefault(tuple(rule.items()), []).append(place.local)
@@ -214,30 +222,15 @@ class Canvas:
         for column, width in enumerate(self.widths, 1):
             sheet.column_dimensions[get_column_letter(column)].width = width
         for row, height in self._heights.items():
-            sheet.row_dimensions[row].height = math.ceil(height)
+            sheet.row_dimensions[row].height = height
         # Added one at a time, each range would be compared with all the earlier ones.
         sheet.merged_cells = MultiCellRange(self._merged)
         for rule, cells in self._rules.items():
             sheet.add_data_validation(DataValidation(sqref=" ".join(cells), showErrorMessage=True, **dict(rule)))
         sheet.sheet_view.showGridLines = False
         if sheet.sheet_state == "visible":
-            self._set_up_printing()
-
-    def _set_up_printing(self) -> None:
-        sheet = self.sheet
-        sheet.print_area = f"A1:{get_column_letter(self.printed_columns)}{self.row - 1}"
-        sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
-        sheet.page_setup.orientation = sheet.page_setup.orientation or "landscape"
-        sheet.page_setup.paperSize = 9  # A4
-        sheet.page_setup.fitToWidth, sheet.page_setup.fitToHeight = 1, sheet.page_setup.fitToHeight or 0
-        margins = sheet.page_margins
-        margins.left, margins.right, margins.top, margins.bottom = 0.5, 0.5, 0.7, 0.7
-        margins.header = margins.footer = 0.35
-        sheet.print_options.horizontalCentered = True
-        header, footer = sheet.oddHeader, sheet.oddFooter
-        assert header is not None and footer is not None
-        # In a header, & starts a code.
-        header.left.text, header.right.text = " ".join(self.book.plan_name[:80].replace("&", "&&").split()), "&A"
-        footer.left.text, footer.right.text = f"{PRODUCT}: a planning estimate, not a quote", "Page &P of &N"
-        for part in (header.left, header.right, footer.left, footer.right):
-            part.size, part.color = 9, looks.GREY
+            sheet.print_area = f"A1:{get_column_letter(self.printed_columns)}{self.row - 1}"
+            set_up_page(sheet, self.book.plan_name)
+            if not sheet.page_setup.fitToHeight:
+                width = sum(self.widths[: self.printed_columns])
+                break_pages(sheet, width, self._heights, self._kept_with_next, self._repeated_height)

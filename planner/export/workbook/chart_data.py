@@ -10,7 +10,7 @@ from planner.export.workbook.canvas import Live, Place, Value
 from planner.export.workbook.model import UNKNOWN_TEXT, Model, in_unit
 from planner.export.workbook.workings import LONGEST_FORMULA, Workings
 from planner.report.charts import Axis, Curve, Plot, Sweep
-from planner.sheet import Expr, Line
+from planner.sheet import Expr, Input, Line
 from planner.sheet.evaluation import lines_between
 from planner.sheet.excel import excel_formula
 from planner.sheet.formatting import UNKNOWN
@@ -33,7 +33,8 @@ def figure(model: Model, value: float, axis: Axis, live: Expr | None = None) -> 
     """What cannot be drawn is left empty, since a chart draws text as zero."""
     if not _can_draw(value, axis):
         return None
-    return in_unit(value, axis.unit) if live is None else model.live(live, axis.unit)
+    was_searched_for = isinstance(live, Input) and not live.settable
+    return in_unit(value, axis.unit) if live is None or was_searched_for else model.live(live, axis.unit)
 
 
 def curve_points(workings: Workings, model: Model, plot: Plot, curve: Curve) -> Points:
@@ -63,7 +64,9 @@ def _swept(workings: Workings, model: Model, plot: Plot, sweep: Sweep, xs: list[
     # Overridden lines stay in the chain, so that clearing an override in the workbook frees the curve.
     chain = lines_between(sized.sheet, [sweep.x], [sweep.y])
     rows = {line.key: canvas.row + offset for offset, line in enumerate([start, *chain])}
-    if len(chain) > _LONGEST_LIVE_CHAIN or end.key not in rows or isinstance(start, Worded):
+    if end.key not in rows:
+        return Points([in_unit(x, plot.x.unit) for x in xs], [model.live(end, plot.y.unit)] * len(xs))
+    if len(chain) > _LONGEST_LIVE_CHAIN or isinstance(start, Worded):
         return None
     values = sized.vary({sweep.x: xs}, list(rows))
 

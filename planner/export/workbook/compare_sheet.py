@@ -20,15 +20,17 @@ from planner.sheet.units import COUNT
 from planner.sizing.sized import Sized, size_all
 
 _CHARTED = {"budget.total": "Total cost, by design", "budget.work_cost": "Cost of work, by design"}
+_MOST_ROWS_ON_ONE_PAGE = 30
 _NOTE = (
     "The headings name the designs as they were exported. The cloud rents the work of {}, with storage and no staff. "
-    "Each design's own inputs are on its sheet."
+    "Layouts, the nodes allowed and the binding limit rest on searches by the application, "
+    "which are not run again here."
 )
 
 
 def widths(sized: Sized) -> list[float]:
     columns = len(sized.plan.designs) + 1
-    return [56, *[max(84 / columns, 22)] * columns]
+    return [66, *[max(72 / columns, 22)] * columns]
 
 
 def write_compare(canvas: Canvas, cells: LineCells, exported: Model, progress: Progress) -> list[ChartSpace]:
@@ -46,8 +48,13 @@ def write_compare(canvas: Canvas, cells: LineCells, exported: Model, progress: P
             compared = [line for row in rows if (line := row.cells[column].line) is not None]
             write_other_design(canvas.book, cells, model, [*compared, *problems[column - 1].feeds])
 
+    canvas.sheet.page_setup.fitToHeight = int(len(rows) <= _MOST_ROWS_ON_ONE_PAGE)
     by_column = [*models, exported]
-    canvas.start("Compare", "The designs and the cloud, on the same work. A change on Inputs moves them all.")
+    canvas.start(
+        "Compare",
+        "The designs and the cloud, on the same work. Hardware and prices are each design's own; "
+        "the site's inputs move them all.",
+    )
     write_table(
         canvas, cells, lambda column: by_column[column - 1], replace(table, rows=rows, note=""), fills_sheet=True
     )

@@ -111,6 +111,8 @@ class LineCells:
         if isinstance(line, Setting):
             return canvas.put(column, line.shown, looks.AS_EXPORTED.aligned(look.align), span)
         live = model.repeated(line)
+        if isinstance(line, Input) and not line.settable:
+            look = looks.AS_EXPORTED.aligned(look.align)
         shown = self.format(model, line, with_unit=with_unit, typed=isinstance(line, Input) and is_settable(line))
         place = canvas.put(column, live, look.showing(shown), span)
         self._note(model, line, Role.REPEAT, f"={live.formula}", place)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from functools import cache
 
-from planner.sheet.formatting import CURRENCY_SIGNS
+from planner.sheet.formatting import CURRENCY_SIGNS, describe
 from planner.sheet.units import CURRENCY_MARK, FRACTION, Unit
 
 FONT = "Arial"
@@ -84,7 +84,11 @@ def number_format(value: float, unit: Unit, currency: str, *, with_unit: bool = 
         digits = "0.00E+00"
     if unit is FRACTION:
         return f"{digits}%"
-    return _literal(before) + digits + _literal(after if with_unit else "")
+    if typed and not (unit.whole or before) and 1e-4 <= abs(amount) < 1000 and math.isclose(amount, round(amount, 4)):
+        digits = "General"
+    shown = _literal(before) + digits + _literal(after if with_unit else "")
+    one = describe(unit.scale, unit, currency).removeprefix("1")
+    return f"[=1]0{_literal(one)};{shown}" if with_unit and unit.whole and one != after else shown
 
 
 def _literal(text: str) -> str:

@@ -55,9 +55,9 @@ def write_summary(
     canvas.gap()
     spaces = keep_room(canvas, charts[:2], 2)
     canvas.across("Change any blue figure on Inputs, and this page follows. About has the colour key.", looks.FOOTNOTE)
-    if searched := [line.label for line in present(_HEADLINES) if sized.rests_on(line, Confidence.SOLVED)]:
+    if searched := [line.label.lower() for line in present(_HEADLINES) if sized.rests_on(line, Confidence.SOLVED)]:
         note = "rests partly on a search by the application. Export again after changing prices, hardware or limits."
-        canvas.across(f"{', '.join(searched)}: {note}", looks.FOOTNOTE)
+        canvas.across(f"The {' and the '.join(searched)} {note}", looks.FOOTNOTE)
     return spaces
 
 

@@ -10,7 +10,8 @@ from planner.export.workbook.model import Model
 from planner.report.charts import HeatMap
 from planner.report.page import Cell, Row, Table
 
-AS_EXPORTED_NOTE = "Figures in grey italics are as exported, and do not follow changes."
+_MOST_UNBROKEN_ROWS = 15
+_AS_EXPORTED_NOTE = "Figures in grey italics are as exported, and do not follow changes."
 
 ModelOf = Callable[[int], Model]
 """The design whose lines a column shows."""
@@ -31,6 +32,7 @@ def write_table(
     canvas: Canvas, cells: LineCells, model_of: ModelOf, table: Table, *, fills_sheet: bool = False
 ) -> None:
     """A table with more columns than the sheet is continued below, with its first column again."""
+    note = _note(table)
     others, room = range(1, len(table.columns)), canvas.printed_columns - 1
     for start in range(0, len(others) or 1, room or 1):
         if start:
@@ -41,14 +43,23 @@ def write_table(
         aligns = {column: "right" if column and _is_numeric(table, column) else "left" for column in columns}
         for column, at, span in placed:
             canvas.put(at, table.columns[column], looks.HEADER.aligned(aligns[column]), span)
+        canvas.keep_with_next()
         canvas.next_row()
         if fills_sheet:
             canvas.freeze_header(first_column=True)
         for row in table.rows:
+            if len(table.rows) <= _MOST_UNBROKEN_ROWS and (note or row is not table.rows[-1]):
+                canvas.keep_with_next()
             _write_row(canvas, cells, model_of, row, placed, aligns)
-    is_partly_fixed = any(cell.number is not None and cell.line is None for row in table.rows for cell in row.cells)
-    if note := " ".join(filter(None, (table.note, AS_EXPORTED_NOTE * is_partly_fixed))):
+    if note:
         canvas.across(note, looks.FOOTNOTE)
+
+
+def _note(table: Table) -> str:
+    has_fixed_cells = any(cell.number is not None and cell.line is None for row in table.rows for cell in row.cells)
+    quotes_figures = any(map(str.isdigit, table.note))
+    own = f"{table.note.removesuffix('.')} (as exported)." if quotes_figures else table.note
+    return f"{own} {_AS_EXPORTED_NOTE * has_fixed_cells}".strip()
 
 
 def heat_map_table(chart: HeatMap) -> Table:

@@ -14,7 +14,9 @@ from planner.sheet.units import Unit
 TITLE = "Workings"
 LONGEST_FORMULA = 8000
 """Excel takes 8,192 characters. The rest is room for the override and the guard against unknowns."""
-_LONGEST_PIECE = 1500
+_LONGEST_WHOLE, _LONGEST_PIECE = 4000, 1000
+_MOST_ARGUMENTS = 6
+"""Of one MIN, MAX, AND or OR in a formula that is split, so that its pieces together stay short."""
 
 
 class Workings:
@@ -38,8 +40,12 @@ class Workings:
         def shortened(expression: Expr) -> Expr:
             if not isinstance(expression, Call):
                 return expression
-            expression = Call(expression.operator, tuple(map(shortened, expression.arguments)), expression.dimension)
-            unit = Unit("", 1, expression.dimension)
+            operator, arguments, dimension = expression.operator, expression.arguments, expression.dimension
+            if len(arguments) > _MOST_ARGUMENTS:
+                half = len(arguments) // 2
+                arguments = (Call(operator, arguments[:half], dimension), Call(operator, arguments[half:], dimension))
+            expression = Call(operator, tuple(map(shortened, arguments)), dimension)
+            unit = Unit("", 1, dimension)
             if len(text := excel_formula(expression, unit, reference)) < _LONGEST_PIECE:
                 return expression
             piece = Line(f"piece {len(pieces)}", "", unit, "", line.topic, "")
@@ -51,7 +57,7 @@ class Workings:
             return piece
 
         text = excel_formula(line.expression, line.unit, reference, type(line))
-        if len(text) > LONGEST_FORMULA and not isinstance(line, Outcome):
+        if len(text) > _LONGEST_WHOLE and not isinstance(line, Outcome):
             values = dict(model.sized.values)
             text = excel_formula(shortened(line.expression), line.unit, reference, type(line))
         return f"IFERROR({text},{UNKNOWN_TEXT})" if line.key in model.may_be_unknown else text

@@ -112,6 +112,7 @@ def write_line_headings(canvas: Canvas, last: str) -> None:
         canvas.put(column, heading, looks.HEADER.aligned("left" if column % 2 else "right"))
     canvas.put(_NOTE_COLUMN, last, looks.HEADER, canvas.printed_columns - _NOTE_COLUMN + 1)
     canvas.put(canvas.printed_columns + 1, "Name in formulas", looks.HEADER)
+    canvas.keep_with_next()
     canvas.next_row()
 
 

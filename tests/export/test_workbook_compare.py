@@ -1,0 +1,79 @@
+"""The other designs and the charts follow changes too."""
+
+import openpyxl
+import pytest
+from openpyxl.utils.cell import range_to_tuple
+
+from planner.plan.structure import add_design
+from planner.sizing.editing import edit
+from planner.sizing.sized import size
+from tests.libreoffice import recalculate
+from tests.workbooks import all_values, edited, expected_in_cell, exported, named_values
+
+PLAN_CHANGES = {"site.energy_price": 0.4, "train.gpu_mtbf": 900}
+
+
+@pytest.fixture(scope="module")
+def sized(starter):
+    return size(add_design(starter.plan, {"design.system": "dgx-b200", "design.nodes": "4"}), "design_a")
+
+
+@pytest.fixture(scope="module")
+def path(sized, tmp_path_factory):
+    return exported(sized, tmp_path_factory.mktemp("compare"))
+
+
+@pytest.fixture(scope="module")
+def changed(path):
+    return recalculate(edited(path, "changed", {**PLAN_CHANGES, "design_b.design.nodes": 40}))[0]
+
+
+@pytest.fixture(scope="module")
+def expected(sized):
+    first = edit(sized, {key: str(value) for key, value in PLAN_CHANGES.items()})
+    return first, edit(size(first.plan, "design_b"), {"design.nodes": "40"})
+
+
+def row_starting(path, sheet, label):
+    values = all_values(path)
+    number = next(at.partition("!A")[2] for at, text in values.items() if at.startswith(f"{sheet}!A") and text == label)
+    return [values.get(f"{sheet}!{column}{number}") for column in "BCD"]
+
+
+def test_the_plans_inputs_are_shared_and_a_designs_are_its_own(path):
+    assert "design_b.site.energy_price" not in named_values(path)
+    assert (named_values(path)["design.nodes"], named_values(path)["design_b.design.nodes"]) == (8, 4)
+
+
+def test_compare_follows_changes_in_every_design(path, changed, expected):
+    first, second = expected
+    total = first.line("budget.total")
+    assert row_starting(changed, "Compare", total.label) == [
+        expected_in_cell(first, total),
+        expected_in_cell(second, total),
+        expected_in_cell(first, first.line("budget.rent_total")),
+    ]
+    problems = [sum(p.ok is False and p.severity == "error" for p in design.problems) for design in expected]
+    assert problems[1] > 0
+    assert row_starting(changed, "Compare", "Checks that find a problem")[:2] == problems
+
+
+def plotted(book, values, sheet):
+    """The x and y of each scatter series on a sheet, by name."""
+
+    def read(reference):
+        title, (left, row, right, _) = range_to_tuple(reference.f)
+        return [values.get(f"{title}!{book[title].cell(row, column).coordinate}") for column in range(left, right + 1)]
+
+    series = [each for chart in book[sheet]._charts for each in chart.series if each.xVal]
+    return {read(each.tx.strRef)[0]: (read(each.xVal.numRef), read(each.yVal.numRef)) for each in series}
+
+
+def test_a_swept_curve_follows_a_change(path, changed, expected):
+    book, first = openpyxl.load_workbook(path), expected[0]
+    before, after = (plotted(book, all_values(file), "Checkpoints")["Time lost"] for file in (path, changed))
+    interval = first.line("train.checkpoint_interval")
+    goodput = first.vary({interval.key: [x * interval.unit.scale for x in after[0]]}, ["train.goodput"])
+    assert after[1] == pytest.approx(1 - goodput["train.goodput"], rel=1e-8)
+    assert after[1] != pytest.approx(before[1], rel=0.01)
+    assert plotted(book, all_values(changed), "Summary")["Own"][1][0] == pytest.approx(first["budget.total"])
