@@ -93,7 +93,7 @@ def revise(kind: type[Entry], old: Entry | None, texts: Mapping[str, str], libra
             value = _value(kind, slots(kind)[name], text.strip(), library)
         except InputError as problem:
             raise InputError(f"{slots(kind)[name].label}: {problem}") from None
-        if not old or not _same(value, before[name]):
+        if not old or not _same(value, old.model_dump(mode="json", include={name}, exclude_none=True).get(name)):
             changes[name] = value
     if missing := [slot.label for slot in slots(kind).values() if slot.required and slot.name not in before | changes]:
         raise InputError(f"a new entry needs {', '.join(missing)}.")

@@ -30,8 +30,8 @@ def load_library() -> tuple[Catalog, list[str]]:
 def save_entries(entries: Iterable[Entry]) -> None:
     """Add or replace entries. One that equals the shipped entry is not kept, so that upgrades still reach it."""
     entries, shipped = list(entries), Catalog()
-    for kind in dict.fromkeys(map(type, entries)):
-        own = _read_to_change(kind)
+    # Every file is read before any is written, so that a damaged one stops the whole change.
+    for kind, own in {kind: _read_to_change(kind) for kind in dict.fromkeys(map(type, entries))}.items():
         for entry in (entry for entry in entries if type(entry) is kind):
             original = shipped.find(kind, entry.id)
             if original and original.model_dump() == entry.model_dump():
@@ -41,11 +41,11 @@ def save_entries(entries: Iterable[Entry]) -> None:
         _write(kind, own)
 
 
-def delete_entry(entry: Entry) -> None:
+def delete_entries(entries: Iterable[Entry]) -> None:
     """A shipped entry of the same id shows again."""
-    own = _read_to_change(type(entry))
-    own.pop(entry.id, None)
-    _write(type(entry), own)
+    doomed = {(type(entry), entry.id) for entry in entries}
+    for kind in {kind for kind, _ in doomed}:
+        _write(kind, {name: entry for name, entry in _read_to_change(kind).items() if (kind, name) not in doomed})
 
 
 def catalog_file(kind: type[Entry]) -> Path:

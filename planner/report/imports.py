@@ -28,13 +28,13 @@ def usage_answer(usage: Usage, capacity: float) -> Answer:
         verdict = Verdict.GOOD if usage.peak_gpus <= capacity else Verdict.CAUTION
         sentence += f", and at most {_count(usage.peak_gpus, 'GPU')} at once; this design has {capacity:,.0f}"
     figures = [
-        Figure(_said(usage.percentile(0.5)), "GPUs, median"),
         Figure(_said(usage.percentile(0.95)), "GPUs, 95th percentile"),
         Figure(_said(usage.mean_gpus and usage.mean_gpus / capacity, u.FRACTION), "of this design’s time"),
-        Figure(_said(usage.largest_job), "GPUs, largest job"),
         Figure(_said(usage.mean_wait, u.MINUTE), "mean wait"),
-        Figure(_said(usage.long_wait, u.MINUTE), "wait, 95th percentile"),
         Figure(_said(usage.node_failures), "node failures"),
+        Figure(_said(usage.percentile(0.5)), "GPUs, median"),
+        Figure(_said(usage.largest_job), "GPUs, largest job"),
+        Figure(_said(usage.long_wait, u.MINUTE), "wait, 95th percentile"),
     ]
     if usage.slice_time:
         figures.append(Figure(_gpu_hours(usage.slice_time), "MIG slice-hours, apart"))

@@ -1,0 +1,1 @@
+"""The one import flow: a file, a preview, and one undo step."""
