@@ -26,7 +26,7 @@ _BODY = _PAGE.adjusted(60, 60, -60, -72)
 _LOOK = Look()
 _ACCENT = Hue.BLUE.colour()
 _MOST_COLUMNS = 9
-_SPACE = 20
+_SPACE = 26
 
 
 def write_pdf(sized: Sized, path: Path) -> None:
@@ -79,7 +79,7 @@ class _Report:
         content = page.content
         if page.section and page.section != self._section:
             self._section = page.section
-            self._need(470)
+            self._need(400)
             add_paragraph(self._sheet, page.section, 19, _ACCENT, bold=True)
         match content:
             case Cover():
@@ -145,10 +145,10 @@ class _Report:
 def _chart_height(chart: Chart) -> float:
     match chart:
         case Bars(horizontal=True):
-            row = 24 if chart.stacked else 10 + 13 * len(chart.series)
+            row = 17 if chart.stacked else 6 + 12 * len(chart.series)
             return min(max(130 + row * len(chart.categories), 190), 640)
         case HeatMap():
-            return min(170 + 22 * len(chart.rows), 640)
+            return min(130 + 20 * len(chart.rows), 640)
         case Diagram():
-            return 340
-    return 300
+            return 310
+    return 290

@@ -1,9 +1,8 @@
 """What a reader must know before trusting the figures: warnings, assumptions, and what is left out."""
 
-import math
-
 import numpy as np
 
+from planner.report.naming import full_label
 from planner.report.page import Cell, Row, Table, line_cell
 from planner.report.pages import PAGES
 from planner.sheet import Formula, Line, Severity
@@ -13,14 +12,14 @@ from planner.sizing.sized import Sized
 
 NOT_A_QUOTE = "This is a planning estimate, not a quote. Confirm prices, power and cooling with vendors and engineers."
 EXCLUSIONS = (
-    ("The building", "Land, construction, permits, and utility connections."),
-    ("Taxes and finance", "Sales tax, import duty, interest and insurance, unless added as lines of the budget."),
+    ("The building", "Land, construction, permits, and the central power and cooling plant, unless you add lines."),
+    ("Finance", "Interest, insurance and resale value. Tax counts only at the rate entered in the budget."),
     ("Timing", "Delivery dates, and changes in price between now and the order."),
     ("Engineering", "Electrical, mechanical, structural and fire design, which need a qualified engineer."),
     ("Measured speed", "Speeds are modelled from published figures. Benchmark the real workload before buying."),
 )
 
-_MAIN_INPUTS = 3
+_MAIN_INPUTS = 5
 _MAIN_UNCERTAINTIES = 8
 
 
@@ -52,26 +51,26 @@ def assumptions_table(sized: Sized, *, in_full: bool = False) -> Table:
             keys += [key for key in named if key in sized.sheet][: None if in_full else _MAIN_INPUTS]
     keys += [key for key in sized.entered if key in sized.sheet and (in_full or sized.is_overridden(key))]
     lines = [sized.line(key) for key in dict.fromkeys(keys)]
-    rows = [Row([Cell(_name(sized, line)), _value(sized, line), *_provenance(sized, line)]) for line in lines]
+    rows = [Row([Cell(full_label(sized, line)), _value(sized, line), *_provenance(sized, line)]) for line in lines]
     note = "" if in_full else "These are the main ones. The workbook lists every input with its source."
-    return Table("Assumptions", ("Assumption", "Value", "Confidence", "Source"), rows, note)
+    return Table("Assumptions, with their sources", ("Assumption", "Value", "Confidence", "Source"), rows, note)
 
 
 def uncertainty_table(sized: Sized, *, in_full: bool = False) -> Table:
-    """The inputs that have a low and a high, those that move the total cost most first."""
+    """The inputs whose range moves the total cost, the largest swing first."""
     ranges = {line.key: ends for line in sized.sheet if (ends := sized.range(line))}
     trials = {key: np.full(2 * len(ranges), sized[key]) for key in ranges}
     for place, (key, ends) in enumerate(ranges.items()):
         trials[key][2 * place : 2 * place + 2] = ends
-    totals = np.broadcast_to(sized.vary(trials, ["budget.total"])["budget.total"], 2 * len(ranges)) if ranges else []
+    totals = np.broadcast_to(sized.vary(trials, ["budget.total"])["budget.total"], 2 * len(ranges))
     swings = dict(zip(ranges, np.abs(np.diff(totals)[::2]).tolist(), strict=True))
-    ranked = sorted(ranges, key=lambda key: -swings[key] if math.isfinite(swings[key]) else 0)
+    ranked = sorted((key for key in ranges if swings[key] > 0), key=lambda key: -swings[key])
     rows, currency = [], sized.sheet.currency
     for line in map(sized.line, ranked[: None if in_full else _MAIN_UNCERTAINTIES]):
         span = " to ".join(describe(end, line.unit, currency) for end in ranges[line.key])
         swing = Cell(describe(swings[line.key], MONEY, currency), swings[line.key])
         rows.append(
-            Row([Cell(_name(sized, line)), line_cell(sized, line), Cell(span), swing, *_provenance(sized, line)])
+            Row([Cell(full_label(sized, line)), line_cell(sized, line), Cell(span), swing, *_provenance(sized, line)])
         )
     return Table(
         "Assumptions that are uncertain, by their effect on the total cost",
@@ -84,10 +83,6 @@ def uncertainty_table(sized: Sized, *, in_full: bool = False) -> Table:
 def exclusions_table(sized: Sized) -> Table:
     rows = [Row([Cell(subject), Cell(detail)]) for subject, detail in EXCLUSIONS]
     return Table("What this estimate leaves out", ("Left out", "Which means"), rows, NOT_A_QUOTE)
-
-
-def _name(sized: Sized, line: Line) -> str:
-    return f"{owner}: {line.label}" if (owner := sized.owner(line)) else line.label
 
 
 def _value(sized: Sized, line: Line) -> Cell:

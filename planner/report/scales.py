@@ -44,6 +44,11 @@ class Scale:
             return math.log(value / self.low) / math.log(self.high / self.low)
         return (value - self.low) / (self.high - self.low)
 
+    def value_at(self, share: float) -> float:
+        if self.log:
+            return self.low * math.pow(self.high / self.low, share)
+        return self.low + share * (self.high - self.low)
+
 
 def is_drawable(value: float, log: bool = False) -> bool:
     return abs(value) < _DRAWABLE and (not log or value > 1 / _DRAWABLE)
@@ -51,6 +56,11 @@ def is_drawable(value: float, log: bool = False) -> bool:
 
 def is_money(unit: Unit) -> bool:
     return unit.symbol.startswith((CURRENCY_MARK, "USD"))
+
+
+def names_its_unit(unit: Unit) -> bool:
+    """Whether the unit is short enough to follow each figure on a chart."""
+    return bool(unit.dimension) and len(unit.symbol) <= 4
 
 
 def is_calendar(axis: Axis) -> bool:
@@ -87,11 +97,11 @@ def bar_spans(bars: Bars) -> list[list[tuple[float, float]]]:
     return spans
 
 
-def bar_totals(bars: Bars) -> list[float]:
-    """The sum of each stack's known parts, or NaN where it has none."""
+def bar_totals(bars: Bars, sign: int = 1) -> list[float]:
+    """The sum of each stack's known parts on one side of zero, or NaN where no part is known."""
     stacks = zip(*(series.values for series in bars.series), strict=True)
     known = [[value for value in stack if is_drawable(value)] for stack in stacks]
-    return [math.fsum(parts) if parts else math.nan for parts in known]
+    return [math.fsum(value for value in parts if value * sign > 0) if parts else math.nan for parts in known]
 
 
 def bar_scale(bars: Bars, currency: str, most_ticks: int = 6) -> Scale:
@@ -112,7 +122,7 @@ def scale_for(axis: Axis, values: Iterable[float], currency: str, most_ticks: in
     elif 0 < low < high * (0.1 if snug else 0.5):
         low = 0
     unit = fitting_unit(axis.unit, max(-low, high))
-    step = _round_step((high - low) / unit.scale / (most_ticks - (0 if snug else 1)), unit) * unit.scale
+    step = _round_step((high - low) / unit.scale / (most_ticks + (0.5 if snug else -0.5)), unit) * unit.scale
     if not snug:
         low, high = math.floor(low / step + 1e-9) * step, math.ceil(high / step - 1e-9) * step
     places = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
@@ -145,7 +155,10 @@ def _round_step(least: float, unit: Unit) -> float:
 def _tick_text(value: float, unit: Unit, currency: str) -> str:
     if unit.binary_prefixes and value >= 1024 and value % 1024 == 0:
         return f"{value / 2**20:g}M" if value % 2**20 == 0 else f"{value / 1024:g}k"
-    return short_text(value, unit, currency, 6)
+    if unit is not u.FRACTION and 1e5 <= abs(value / unit.scale) < 1e6 and value / unit.scale % 1000 == 0:
+        return short_text(value / 1000, unit, currency, 6) + "k"
+    text = short_text(value, unit, currency, 6)
+    return text + "0" if is_money(unit) and text[-2:-1] == "." else text
 
 
 def short_text(value: float, unit: Unit, currency: str, figures: int = 3) -> str:
@@ -174,10 +187,11 @@ def _log_scale(axis: Axis, low: float, high: float, currency: str, most_ticks: i
     ]
     values = next((choice for choice in inside if len(choice) >= 3), inside[-1] or [low, high])
     values = values[:: math.ceil(len(values) / most_ticks)]
-    if _ladder(unit):
+    if ladder := _ladder(unit):
         # Across many decades no one unit reads well, so each tick carries its own.
         ticks = [(value, _ladder_text(value, unit)) for value in values]
-        return Scale(low, high, True, fitting_unit(unit, math.sqrt(low * high)), axis.label, ticks)
+        nearest = min(ladder, key=lambda step: abs(math.log(math.sqrt(low * high) / (20 * step.scale))))
+        return Scale(low, high, True, nearest, axis.label, ticks)
     return Scale(low, high, True, unit, axis.title(currency), [(v, _tick_text(v, unit, currency)) for v in values])
 
 

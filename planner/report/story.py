@@ -140,7 +140,7 @@ def _made(make: Callable[[Sized, str], Content], workload_id: str, sized: Sized)
 
 def _view_stops(page: Page, workload: Workload | None, view: View, in_full: bool) -> list[Stop]:
     workload_id, section = workload.id if workload else "", _section(page.topic, workload)
-    inputs = [key.format(w=workload_id) for key in view.inputs]
+    inputs = [key.format(w=workload_id) for key in sorted(view.inputs, key=lambda key: "{w}" not in key)]
 
     def stop(name: str, make: Callable[[Sized, str], Content], slow: bool = False) -> Stop:
         return Stop(name, section, partial(_made, make, workload_id), slow, inputs)

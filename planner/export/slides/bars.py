@@ -6,7 +6,7 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 from pptx.chart.data import CategoryChartData
-from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_TICK_LABEL_POSITION
+from pptx.enum.chart import XL_CHART_TYPE, XL_TICK_LABEL_POSITION
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.opc.package import Part
 from pptx.oxml.ns import nsdecls, qn
@@ -17,12 +17,13 @@ from planner.export.slides.charting import (
     add_legend,
     axis_ends,
     element,
-    number_format,
     set_value_axis,
     shown,
     style_axis,
 )
-from planner.export.slides.shapes import BODY, INK, Area, clean, fill, line_count, set_font, text_width
+from planner.export.slides.figures import Figures
+from planner.export.slides.shapes import BODY, INK, Area, fill, line_count, set_font, text_width
+from planner.export.text import clean
 from planner.report.charts import Bars, Rule
 from planner.report.scales import Scale, bar_scale, bar_totals
 
@@ -33,15 +34,20 @@ _KINDS = {
     (False, False): XL_CHART_TYPE.COLUMN_CLUSTERED,
 }
 _CHART_DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/chartDrawing"
-_HEADROOM = 0.08
+_UNNAMED = "\u00a0"
+"""The totals are an unfilled series, blank in the legend. LibreOffice would delete the wrong entry from lying bars."""
+_HEADROOM = 0.12
 _RULE_SIZE, _RULE_HEIGHT = 13, 18
 
 
 def add_bars(slide: Any, bars: Bars, currency: str) -> None:
     parts = [series for series in bars.series if any(value > 0 or value < 0 for value in series.values)] or bars.series
-    stacked, scale = bars.stacked and len(parts) > 1, _with_headroom(bar_scale(bars, currency, 7))
+    # Bars that only ever go opposite ways, as in a tornado, need no stacking. Unstacked, their ends can be labelled.
+    stacks = zip(*(series.values for series in parts), strict=True)
+    piled = any(sum(v > 0 for v in stack) > 1 or sum(v < 0 for v in stack) > 1 for stack in stacks)
+    stacked, scale = bars.stacked and piled, _with_headroom(bar_scale(bars, currency, 7))
     totalled = stacked and not scale.log and not any(value < 0 for series in parts for value in series.values)
-    columns = [(series.name, series.values) for series in parts] + [("Total", bar_totals(bars))] * totalled
+    columns = [(series.name, series.values) for series in parts] + [(_UNNAMED, bar_totals(bars))] * totalled
     data: Any = CategoryChartData()  # type: ignore[no-untyped-call]
     data.categories = [clean(name) for name in bars.categories]
     for name, values in columns:
@@ -51,23 +57,25 @@ def add_bars(slide: Any, bars: Bars, currency: str) -> None:
     pitch = (field.height if bars.horizontal else field.width / 3) / len(bars.categories)
     _set_axes(chart, bars, scale, currency, pitch)
     _fix_field(chart, field)
-    chart.plots[0].gap_width = max(45, min(round((pitch / 70 - 1) * 100), 250)) if stacked or len(parts) == 1 else 60
+    chart.plots[0].gap_width = max(45, min(round((pitch / 70 - 1) * 100), 250)) if bars.stacked else 60
+    chart.plots[0].overlap = 100 if bars.stacked else 0
     drawn = list(chart.plots[0].series)
     for series, part in zip(drawn, parts, strict=False):
         series.invert_if_negative = False
         fill(series.format, part.hue.colour())
     if totalled:
         drawn[-1].format.fill.background()
-    labelled = drawn[-1:] if totalled else [] if stacked else drawn
-    size = min(TYPE_SIZE, int(pitch * (1 if len(labelled) < 2 else 0.8 / len(labelled))))
-    numbers = [value for series in labelled for value in series.values if value is not None]
-    for series in labelled if size >= 8 else ():
-        labels = series.data_labels
-        labels.show_value, labels.number_format = True, number_format(scale.unit, currency, numbers, 3)
-        labels.position = XL_LABEL_POSITION.INSIDE_BASE if totalled else XL_LABEL_POSITION.OUTSIDE_END
-        set_font(labels.font, size)
+    size = min(TYPE_SIZE, int(pitch * (1 if bars.stacked or len(parts) == 1 else 0.8 / len(parts))))
+    figures = Figures(bars, scale, currency, field.width if bars.horizontal else field.height)
+    for series, part in zip(drawn, parts, strict=False):
+        if stacked and size >= 10:
+            figures.inside(series, part, bar_totals(bars) if totalled else None)
+        elif not stacked and size >= 8:
+            figures.beyond(series, part.values, size, "outEnd")
+    if totalled and size >= 8:
+        figures.beyond(drawn[-1], bar_totals(bars), size, "inBase")
     if len(parts) > 1:
-        add_legend(chart, [len(parts)] * totalled)
+        add_legend(chart)
     if rules := [rule for rule in bars.rules if shown(rule.value, scale) is not None]:
         _add_rules(chart, rules, scale, field, upright=bars.horizontal)
 

@@ -1,6 +1,7 @@
 """An empty 16:9 deck with the product's theme, and slides whose titles are real placeholders."""
 
 import re
+import textwrap
 from copy import deepcopy
 from datetime import UTC, datetime
 from typing import Any
@@ -21,10 +22,11 @@ from planner.export.slides.shapes import (
     Area,
     add_rectangle,
     add_text,
-    clean,
     line_count,
+    set_text,
     tighten,
 )
+from planner.export.text import clean
 from planner.report.palette import SERIES, Hue
 from planner.report.story import Cover
 from planner.version import PRODUCT
@@ -50,7 +52,8 @@ class Deck:
         about.title, about.author, about.last_modified_by, about.comments = clean(title), PRODUCT, PRODUCT, ""
         about.created = about.modified = datetime.now(UTC).replace(tzinfo=None)
         layouts = list(self.presentation.slide_layouts)
-        self._cover, self._plain = layouts[_COVER_LAYOUT], layouts[_TITLE_ONLY_LAYOUT]
+        self._cover: Any = layouts[_COVER_LAYOUT]
+        self._plain: Any = layouts[_TITLE_ONLY_LAYOUT]
         for place, layout in enumerate(layouts):
             if place not in (_COVER_LAYOUT, _TEXT_LAYOUT, _TITLE_ONLY_LAYOUT):
                 self.presentation.slide_layouts.remove(layout)
@@ -75,7 +78,10 @@ class Deck:
                 copy.xpath(".//p:cNvPr")[0].set("id", str(max(shape.shape_id for shape in slide.shapes) + 1))
                 slide.shapes.element.append(copy)
                 if kind == PP_PLACEHOLDER.FOOTER:
-                    slide.shapes[-1].text = clean(self._footer)
+                    # LibreOffice ignores the master's look of a footer that has no place of its own.
+                    footer = slide.shapes[-1]
+                    footer.left, footer.top, footer.width, footer.height = _FOOT[kind][0].lengths()
+                    set_text(footer.text_frame, textwrap.shorten(self._footer, 220, placeholder="…"), 10, MUTED)
         return slide
 
 

@@ -1,5 +1,8 @@
-"""Lines and scatter as a native XY chart. A rule is one more series, of two points."""
+"""Lines and scatter as a native XY chart. A rule is one more series, of three points."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from pptx.chart.data import XyChartData
@@ -8,51 +11,62 @@ from pptx.enum.dml import MSO_LINE
 from pptx.util import Pt
 
 from planner.export.slides.charting import add_chart, add_legend, axis_ends, set_value_axis, shown
-from planner.export.slides.shapes import BODY, INK, PAPER, Area, clean, fill, rgb, set_text, text_width
-from planner.report.charts import Curve, Plot
-from planner.report.scales import Scale, plot_scales
+from planner.export.slides.shapes import BODY, INK, PAPER, Area, fill, rgb, set_text, text_width
+from planner.export.text import clean
+from planner.report.charts import Curve, Plot, Rule
+from planner.report.palette import Hue
+from planner.report.scales import Scale, is_drawable, plot_scales
 
 _LABEL_SIZE = 12
 _FIELD = BODY.inset(80, 40, 20, 55)
 """About where PowerPoint puts the data, which is near enough to tell whether two labels would meet."""
+_LABELLED = _FIELD.inset(top=-10, right=-15)
 
 
 def add_plot(slide: Any, plot: Plot, currency: str) -> None:
     x, y = (axis_ends(scale) for scale in plot_scales(plot, currency))
-    rules = [rule for rule in plot.rules if shown(rule.value, x if rule.axis == "x" else y) is not None]
-    curves = [curve for curve in plot.curves if any(shown(value, x) is not None for value in curve.x)]
-    lines = [(curve.name, list(zip(curve.x, curve.y, strict=True))) for curve in curves]
-    for rule in rules:
-        ends = (
-            [(rule.value, y.low), (rule.value, y.high)]
-            if rule.axis == "x"
-            else [(x.low, rule.value), (x.high, rule.value)]
-        )
-        lines.append((rule.label, ends))
+    curves = [placed for curve in plot.curves if (placed := _placed(curve, x)).x]
+    rules = [
+        _as_curve(rule, x, y) for rule in plot.rules if is_drawable(rule.value, (x if rule.axis == "x" else y).log)
+    ]
+    # LibreOffice loses the points of a series that is followed by a longer one.
+    everything = sorted([*curves, *rules], key=lambda curve: -len(curve.x))
     data: Any = XyChartData()  # type: ignore[no-untyped-call]
-    for name, points in lines:
-        series = data.add_series(clean(name))
-        for across, up in points:
-            # A blank x would make PowerPoint number the points 1, 2, 3 instead.
-            if shown(across, x) is not None:
-                series.add_data_point(shown(across, x), shown(up, y))
+    for curve in everything:
+        series = data.add_series(clean(curve.name))
+        for across, up in zip(curve.x, curve.y, strict=True):
+            series.add_data_point(shown(across, x), shown(up, y))
     chart = add_chart(slide, XL_CHART_TYPE.XY_SCATTER_LINES, data, plot)
     set_value_axis(chart.category_axis, plot.x, x, currency)
     set_value_axis(chart.value_axis, plot.y, y, currency)
-    drawn, labels = list(chart.plots[0].series), _Labels(x, y)
-    for series, curve in sorted(zip(drawn, curves, strict=False), key=lambda pair: len(pair[1].x)):
-        _style_curve(series, curve, labels, x)
-    for series in drawn[len(curves) :]:
-        _style_line(series, INK, 1.25, dashed=True)
-    # A rule whose label finds no room is named in the legend instead.
-    unlabelled = [
-        place
-        for place, rule in enumerate(rules, len(curves))
-        if not labels.add(drawn[place], 1, rule.label, *lines[place][1][1])
-    ]
-    named = [place for place, curve in enumerate(curves) if len(curves) > 1 and list(curve.labels) != [curve.name]]
-    if named or unlabelled:
-        add_legend(chart, set(range(len(drawn))) - {*named, *unlabelled})
+    labels, named = _Labels(x, y, everything), set()
+    for place, (series, curve) in reversed(list(enumerate(zip(chart.plots[0].series, everything, strict=True)))):
+        if any(curve is rule for rule in rules):
+            _style_line(series, INK, 1.25, dashed=True)
+            needs_legend = not labels.add(
+                series, 1, curve.name, curve.x[1], curve.y[1], beside=curve.x[0] == curve.x[1]
+            )
+        else:
+            written = _style_curve(series, curve, labels)
+            needs_legend = len(curves) > 1 and not (written and list(curve.labels) == [curve.name])
+        if needs_legend:
+            named.add(place)
+    if named:
+        add_legend(chart, set(range(len(everything))) - named)
+
+
+def _placed(curve: Curve, x: Scale) -> Curve:
+    """Without the points that have no x, which would make PowerPoint number them all 1, 2, 3 instead."""
+    kept = [place for place, value in enumerate(curve.x) if is_drawable(value, x.log)]
+    labels = [curve.labels[place] for place in kept if place < len(curve.labels)]
+    return replace(curve, x=[curve.x[place] for place in kept], y=[curve.y[place] for place in kept], labels=labels)
+
+
+def _as_curve(rule: Rule, x: Scale, y: Scale) -> Curve:
+    """Its middle point, near the far end, carries the label."""
+    if rule.axis == "x":
+        return Curve(rule.label, [rule.value] * 3, [y.low, y.value_at(0.9), y.high], Hue.INK)
+    return Curve(rule.label, [x.low, x.value_at(0.86), x.high], [rule.value] * 3, Hue.INK)
 
 
 def _style_line(series: Any, colour: str, width: float, *, dashed: bool) -> None:
@@ -62,36 +76,52 @@ def _style_line(series: Any, colour: str, width: float, *, dashed: bool) -> None
         series.format.line.dash_style = MSO_LINE.DASH
 
 
-def _style_marker(marker: Any, colour: str) -> None:
-    marker.style, marker.size = XL_MARKER_STYLE.CIRCLE, 10
+def _style_marker(marker: Any, colour: str, size: int) -> None:
+    marker.style, marker.size = XL_MARKER_STYLE.CIRCLE, size
     fill(marker.format, colour)
     marker.format.line.color.rgb = rgb(PAPER)
 
 
-def _style_curve(series: Any, curve: Curve, labels: "_Labels", x: Scale) -> None:
-    colour = curve.hue.colour()
+def _style_curve(series: Any, curve: Curve, labels: "_Labels") -> bool:
+    """Returns whether any of its labels found room."""
+    colour, size = curve.hue.colour(), 10 if len(curve.x) < 40 else 7
     _style_line(series, colour, 2.5, dashed=curve.style == "dashed")
     if curve.style == "points" or len(curve.x) == 1:
         # LibreOffice takes a marker's colour from the series' fill.
         fill(series.format, colour)
         series.format.line.fill.background()
-        _style_marker(series.marker, colour)
-    written = [point for point in zip(curve.labels, curve.x, curve.y, strict=False) if shown(point[1], x) is not None]
-    for place, (label, across, up) in enumerate(written):
+        _style_marker(series.marker, colour, size)
+    written = False
+    for place, (label, across, up) in enumerate(zip(curve.labels, curve.x, curve.y, strict=False)):
         if label and curve.style != "points":
-            _style_marker(series.points[place].marker, colour)
-        labels.add(series, place, label, across, up)
+            _style_marker(series.points[place].marker, colour, size)
+        written |= labels.add(series, place, label, across, up)
+    return written
 
 
 class _Labels:
-    """Gives each label a side of its point that is free, or leaves it out."""
+    """Gives each label a side of its point that is free of labels and markers, and if possible of lines."""
 
-    def __init__(self, x: Scale, y: Scale) -> None:
+    def __init__(self, x: Scale, y: Scale, curves: Sequence[Curve]) -> None:
         self._x, self._y = x, y
         self._taken: list[Area] = []
+        self._lines: list[Area] = []
+        for curve in curves:
+            points = [self._at(across, up) for across, up in zip(curve.x, curve.y, strict=True)]
+            if curve.style == "points":
+                self._taken += [Area(left - 3, top - 3, 6, 6) for left, top in points]
+                continue
+            for (x1, y1), (x2, y2) in pairwise(points):
+                steps = max(200 // len(points), 1)
+                self._lines += [
+                    Area(x1 + (x2 - x1) * n / steps, y1 + (y2 - y1) * n / steps, 1, 1) for n in range(steps)
+                ]
 
-    def add(self, series: Any, place: int, text: str, across: float, up: float) -> bool:
-        x, y = _FIELD.left + self._x.share(across) * _FIELD.width, _FIELD.bottom - self._y.share(up) * _FIELD.height
+    def _at(self, across: float, up: float) -> tuple[float, float]:
+        return _FIELD.left + self._x.share(across) * _FIELD.width, _FIELD.bottom - self._y.share(up) * _FIELD.height
+
+    def add(self, series: Any, place: int, text: str, across: float, up: float, *, beside: bool = False) -> bool:
+        x, y = self._at(across, up)
         width, height, gap = text_width(text, _LABEL_SIZE) + 4, 16, 7
         sides = {
             XL_LABEL_POSITION.ABOVE: Area(x - width / 2, y - gap - height, width, height),
@@ -99,20 +129,17 @@ class _Labels:
             XL_LABEL_POSITION.LEFT: Area(x - gap - width, y - height / 2, width, height),
             XL_LABEL_POSITION.BELOW: Area(x - width / 2, y + gap, width, height),
         }
-        for side, area in sides.items() if text else ():
-            inside = (
-                _FIELD.left <= area.left
-                and area.right <= BODY.right
-                and _FIELD.top - 10 <= area.top
-                and area.bottom <= _FIELD.bottom
-            )
-            if inside and not any(map(area.meets, self._taken)):
-                label = series.points[place].data_label
-                set_text(label.text_frame, text, _LABEL_SIZE)
-                label.position, label.text_frame.word_wrap = side, False
-                # Without this, the series' other points get labels of their values.
-                for shows in series._element.xpath("c:dLbls/*[starts-with(local-name(), 'show')]"):
-                    shows.set("val", "0")
-                self._taken.append(area)
-                return True
-        return False
+        if beside:
+            del sides[XL_LABEL_POSITION.ABOVE], sides[XL_LABEL_POSITION.BELOW]
+        free = [side for side, area in sides.items() if _LABELLED.holds(area) and not any(map(area.meets, self._taken))]
+        if not (text and free):
+            return False
+        side = min(free, key=lambda side: sum(map(sides[side].meets, self._lines)))
+        label = series.points[place].data_label
+        set_text(label.text_frame, text, _LABEL_SIZE)
+        label.position, label.text_frame.word_wrap = side, False
+        # Without this, the series' other points get labels of their values.
+        for shows in series._element.xpath("c:dLbls/*[starts-with(local-name(), 'show')]"):
+            shows.set("val", "0")
+        self._taken.append(sides[side])
+        return True

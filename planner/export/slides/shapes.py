@@ -1,6 +1,5 @@
 """Places, colours and text on a slide. Lengths are in points."""
 
-import re
 import textwrap
 import unicodedata
 from typing import Any, NamedTuple
@@ -11,10 +10,10 @@ from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.oxml.ns import qn
 from pptx.util import Length, Pt
 
+from planner.export.text import clean
+
 INK, MUTED, GRID, EDGE, TINT, PAPER = "#1F2933", "#566270", "#E1E5EA", "#A7B0BA", "#EBF4F9", "#FFFFFF"
 LINE_SPACING = 1.2
-
-_FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Area(NamedTuple):
@@ -39,6 +38,14 @@ class Area(NamedTuple):
             self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
         )
 
+    def holds(self, other: "Area") -> bool:
+        return (
+            self.left <= other.left
+            and other.right <= self.right
+            and self.top <= other.top
+            and other.bottom <= self.bottom
+        )
+
     def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Area":
         return Area(self.left + left, self.top + top, self.width - left - right, self.height - top - bottom)
 
@@ -47,12 +54,8 @@ SLIDE = Area(0, 0, 960, 540)
 BODY = Area(44, 112, 872, 388)
 
 
-def clean(text: str) -> str:
-    return _FORBIDDEN_IN_XML.sub("", text)
-
-
 def rgb(colour: str) -> Any:
-    return RGBColor(*bytes.fromhex(colour[1:]))
+    return RGBColor(*bytes.fromhex(colour[1:]))  # type: ignore[no-untyped-call]
 
 
 def text_width(text: str, size: float) -> float:

@@ -19,7 +19,6 @@ from planner.export.slides.shapes import (
     Area,
     add_rectangle,
     add_text,
-    clean,
     describe_shape,
     fill,
     line_count,
@@ -28,6 +27,7 @@ from planner.export.slides.shapes import (
     text_width,
     tighten,
 )
+from planner.export.text import clean
 from planner.report.charts import HeatMap
 from planner.report.columns import column_widths, is_numeric, paginate, split_columns
 from planner.report.page import Cell, Figure, Row, Table

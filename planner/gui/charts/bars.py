@@ -1,6 +1,6 @@
 """Lays out bars: stacked or grouped, lying or standing."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRectF
@@ -9,7 +9,16 @@ from planner.gui.charts import frame
 from planner.gui.charts.drawing import Drawing, Patch
 from planner.gui.charts.labels import Labeller
 from planner.report.charts import Bars
-from planner.report.scales import Scale, bar_scale, bar_spans, bar_totals, is_drawable, reading, short_text
+from planner.report.scales import (
+    Scale,
+    bar_scale,
+    bar_spans,
+    bar_totals,
+    is_drawable,
+    names_its_unit,
+    reading,
+    short_text,
+)
 from planner.report.shading import ink_on
 from planner.sheet.formatting import describe
 
@@ -46,7 +55,7 @@ def draw_bars(drawing: Drawing, bars: Bars) -> None:
     field = _add_axes(drawing, bars)
     area, text_height = drawing.free, look.face().height
     bounds = area.adjusted(0, -text_height - 2 if bars.rules or not bars.horizontal else 0, 0, 0)
-    labeller = Labeller(drawing, bounds.adjusted(0, 0, _label_room(drawing, bars), 0))
+    labeller = Labeller(drawing, bounds.adjusted(0, 0, _label_room(drawing, bars) if bars.horizontal else 0, 0))
     _add_bars(drawing, labeller, bars, field)
     zero = frame.crisp(field.along(0))
     base = (zero, area.top(), zero, area.bottom()) if bars.horizontal else (area.left(), zero, area.right(), zero)
@@ -65,18 +74,24 @@ def draw_bars(drawing: Drawing, bars: Bars) -> None:
     )
 
 
-def _label_room(drawing: Drawing, bars: Bars) -> float:
-    """The width kept clear for the figure at the end of a lying bar."""
-    if not bars.horizontal:
+def _end_values(bars: Bars) -> list[float]:
+    if bars.stacked:
+        return bar_totals(bars) + bar_totals(bars, -1)
+    return [value for series in bars.series for value in series.values]
+
+
+def _label_room(drawing: Drawing, bars: Bars, sign: int = 1) -> float:
+    """What is kept clear for the figures beyond the ends of the bars, on one side of zero."""
+    face = drawing.look.face()
+    texts = [_value_text(drawing, bars, value) for value in _end_values(bars) if value * sign > 0]
+    if not texts:
         return 0
-    values = bar_totals(bars) if bars.stacked else [value for series in bars.series for value in series.values]
-    texts = [_value_text(drawing, bars, value) for value in values if is_drawable(value)]
-    return max(map(drawing.look.face().width, texts), default=0) + 1.5 * drawing.look.gap
+    return max(map(face.width, texts)) + 2 * drawing.look.gap if bars.horizontal else face.height + 2
 
 
 def _value_text(drawing: Drawing, bars: Bars, value: float) -> str:
     unit = bars.axis.unit
-    if unit.dimension and len(unit.symbol) <= 4:
+    if names_its_unit(unit):
         return describe(value, unit, drawing.currency)
     return short_text(value, unit, drawing.currency)
 
@@ -90,22 +105,23 @@ def _add_axes(drawing: Drawing, bars: Bars) -> _Field:
         scale = bar_scale(bars, drawing.currency, int(frame.ticks_across(drawing) * 0.8))
         frame.add_axis_titles(drawing, scale.title, bars.category_label, text_height + look.gap)
         frame.add_row_names(drawing, bars.categories)
-        area.setRight(area.right() - _label_room(drawing, bars))
+        area.adjust(_label_room(drawing, bars, -1), 0, -max(_label_room(drawing, bars), 4 * look.gap), 0)
         frame.add_ticks(drawing, scale, None)
     else:
         scale = bar_scale(bars, drawing.currency, frame.ticks_down(drawing))
         names = frame.ColumnNames(drawing, bars.categories, area.width() - 16 * look.gap)
         frame.add_axis_titles(drawing, bars.category_label, scale.title, names.height)
         frame.make_room_for_ticks(drawing, None, scale)
-        frame.add_ticks(drawing, None, scale)
         names.add(drawing)
+        area.setBottom(area.bottom() - _label_room(drawing, bars, -1))
+        frame.add_ticks(drawing, None, scale)
     return _Field(area, scale, bars.horizontal, len(bars.categories))
 
 
 def _add_bars(drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field) -> None:
     look = drawing.look
     abreast = 1 if bars.stacked else len(bars.series)
-    thickness = min(field.pitch * 0.72 / abreast, (46 if bars.horizontal else 72) * look.scale)
+    thickness = min(field.pitch * 0.72 / abreast, 80 * look.scale)
     spans, ends = bar_spans(bars), []
     for order, series in enumerate(bars.series):
         colour, offset = series.hue.colour(look.dark), (order % abreast - abreast / 2) * thickness
@@ -120,14 +136,13 @@ def _add_bars(drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field) -
                 labeller.avoid_area(bar)
                 tip = f"{category}\n{series.name}: {reading(value, bars.axis, drawing.currency)}"
                 drawing.area_tips.append((bar.adjusted(-1, -1, 1, 1), tip))
-                if bars.stacked and sum(bool(other.values[place] > 0) for other in bars.series) > 1:
+                if bars.stacked and sum(bool(other.values[place] * value > 0) for other in bars.series) > 1:
                     _label_inside(drawing, labeller, bar, _value_text(drawing, bars, value), colour)
     if bars.stacked:
-        for place, total in enumerate(bar_totals(bars)):
-            reach = [0.0, *(series[place][1] for series in spans if is_drawable(series[place][1]))]
-            ends.append((field.bar(place, -thickness / 2, thickness, min(reach), max(reach)), total))
-    for bar, value in ends:
-        _label_end(drawing, labeller, bars, bar, value, field.pitch if abreast == 1 else thickness)
+        for place, (gain, loss) in enumerate(zip(bar_totals(bars), bar_totals(bars, -1), strict=True)):
+            for total in [total for total in (gain, loss) if total < 0 or total > 0] or [gain]:
+                ends.append((field.bar(place, -thickness / 2, thickness, 0, total if is_drawable(total) else 0), total))
+    _label_ends(drawing, labeller, bars, field, ends, field.pitch if abreast == 1 else thickness)
 
 
 def _label_inside(drawing: Drawing, labeller: Labeller, bar: QRectF, text: str, fill: str) -> None:
@@ -137,15 +152,27 @@ def _label_inside(drawing: Drawing, labeller: Labeller, bar: QRectF, text: str, 
         labeller.keep_clear(drawing.texts[-1].area)
 
 
-def _label_end(drawing: Drawing, labeller: Labeller, bars: Bars, bar: QRectF, value: float, room: float) -> None:
-    """A negative bar is labelled across the zero line, where nothing else is drawn."""
+def _label_ends(
+    drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field, ends: Sequence[tuple[QRectF, float]], room: float
+) -> None:
+    """All of them in one size of type, or none."""
     look = drawing.look
-    text = _value_text(drawing, bars, value) if math.isfinite(value) else "n/a"
-    fitting = (f for f in (look.face(), look.face(9)) if (f.pixels if bars.horizontal else f.width(text) + 2) <= room)
-    if (face := next(fitting, None)) is None:
+    texts = [_value_text(drawing, bars, value) if is_drawable(value) else "n/a" for _, value in ends]
+    faces = (look.face(pixels) for pixels in (11, 9, 8))
+    face = next((f for f in faces if (f.pixels if bars.horizontal else max(map(f.width, texts)) + 2) <= room), None)
+    if face is None:
         return
-    if bars.horizontal:
-        drawing.write(text, bar.right() + look.gap, bar.center().y(), face, look.ink, backing=look.paper)
-    else:
-        drawing.write(text, bar.center().x(), bar.top() - 1, face, look.ink, 0.5, 1, backing=look.paper)
-    labeller.keep_clear(drawing.texts[-1].area)
+    rules = sorted(field.along(rule.value) for rule in bars.rules if is_drawable(rule.value, bars.axis.log))
+    for (bar, value), text in zip(ends, texts, strict=True):
+        middle, below = bar.center(), value < 0
+        if not bars.horizontal:
+            y = bar.bottom() + 1 if below else bar.top() - 1
+            drawing.write(text, middle.x(), y, face, look.ink, 0.5, not below, backing=look.paper)
+        elif below:
+            drawing.write(text, bar.left() - look.gap, middle.y(), face, look.ink, 1)
+        else:
+            x = bar.right() + look.gap
+            for rule in rules:
+                x = rule + look.gap if x - look.gap < rule < x + face.width(text) + 2 else x
+            drawing.write(text, x, middle.y(), face, look.ink)
+        labeller.keep_clear(drawing.texts[-1].area)

@@ -75,7 +75,7 @@ def ticks_across(drawing: Drawing) -> int:
 
 
 def ticks_down(drawing: Drawing) -> int:
-    return min(int(drawing.free.height() / (32 * drawing.look.scale)), 7)
+    return min(int(drawing.free.height() / (28 * drawing.look.scale)), 7)
 
 
 def make_room_for_ticks(drawing: Drawing, x: Scale | None, y: Scale | None) -> None:
@@ -122,10 +122,10 @@ def add_ticks(drawing: Drawing, x: Scale | None, y: Scale | None) -> None:
     drawing.segments(grid, look.grid, 1)
 
 
-def fit_names(drawing: Drawing, names: Sequence[str], width: float, height: float) -> tuple[Face, list[list[str]]]:
+def _fit_names(drawing: Drawing, names: Sequence[str], width: float, height: float) -> tuple[Face, list[list[str]]]:
     """Names listed down the side, each wrapped into a row of that size."""
     look = drawing.look
-    face = look.face(11 if height >= look.face().height * 0.9 else 9)
+    face = next((f for f in map(look.face, (11, 10, 9)) if f.height * 0.9 <= height), look.face(8))
     return face, [face.wrap(name, width, max(min(int(height / face.height), 3), 1)) for name in names]
 
 
@@ -133,9 +133,9 @@ def add_row_names(drawing: Drawing, names: Sequence[str], most_share: float = 0.
     """Down the left side. Where rows are thinner than a line of text, only some are named."""
     look, free = drawing.look, drawing.free
     pitch = free.height() / len(names)
-    face, wrapped = fit_names(drawing, names, free.width() * most_share, pitch)
+    face, wrapped = _fit_names(drawing, names, free.width() * most_share, pitch)
     right = free.left() + max((face.width(line) for lines in wrapped for line in lines), default=0)
-    for place in range(0, len(names), math.ceil(face.pixels / max(pitch, 0.01))):
+    for place in range(0, len(names), math.ceil(0.9 * face.pixels / max(pitch, 0.01))):
         drawing.write_lines(wrapped[place], right, free.top() + (place + 0.5) * pitch, face, look.ink, 1)
     free.setLeft(right + 1.5 * look.gap)
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsScene
 
+from planner.export.text import clean
 from planner.gui.charts.drawing import Drawing
 from planner.gui.charts.layout import lay_out
 from planner.gui.charts.look import Look
@@ -52,7 +53,7 @@ def chart_svg(chart: Chart, currency: str) -> bytes:
     generator.setDescription(chart.finding)
     with QPainter(generator) as painter:
         paint_drawing(painter, PICTURE, lay_out(chart, currency, PICTURE.width(), PICTURE.height(), _LOOK))
-    return bytes(buffer.data().data())
+    return clean(bytes(buffer.data().data()).decode(errors="replace")).encode()
 
 
 PICTURE_FORMATS = {".png": chart_png, ".svg": chart_svg}

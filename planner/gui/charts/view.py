@@ -134,7 +134,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
             action.setEnabled(self.chart is not None)
 
     def lay_out(self, width: int, height: int, look: Look) -> Drawing | None:
-        return self.chart and lay_out(self.chart, self.currency, width, height, look)
+        return lay_out(self.chart, self.currency, width, height, look) if self.chart else None
 
     def _ask_and_save(self, ending: str) -> None:
         if not self.chart:

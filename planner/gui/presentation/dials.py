@@ -1,15 +1,17 @@
 """The few inputs that can be adjusted during a presentation, and the dialog that chooses them."""
 
 from collections.abc import Sequence
+from urllib.parse import quote
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem, QSlider, QWidget
 
+from planner.gui import settings
 from planner.gui.document import Document
 from planner.gui.inputs.fields import is_field, make_field, typed_form
 from planner.gui.widgets.basics import column, label
 from planner.report.slider_steps import slider_steps
-from planner.sheet import Input, Line
+from planner.sheet import Input
 from planner.sheet.entering import read_value
 from planner.sheet.formatting import exact_text
 from planner.sizing.sized import Sized
@@ -25,11 +27,20 @@ def usable(sized: Sized, keys: Sequence[str]) -> list[str]:
 
 def default_dials(sized: Sized, keys: Sequence[str]) -> list[str]:
     """Those that can slide come first."""
-    return sorted(usable(sized, keys), key=lambda key: not _steps(sized, sized.line(key)))[:_USUAL_DIALS]
+    return sorted(usable(sized, keys), key=lambda key: not slider_steps(sized, sized.line(key)))[:_USUAL_DIALS]
 
 
-def _steps(sized: Sized, line: Line) -> list[float]:
-    return slider_steps(line, sized[line]) if isinstance(line, Input) and not line.auto else []
+def remember_dials(section: str, keys: Sequence[str]) -> None:
+    settings.stored().setValue(_setting(section), " ".join(keys) or "none")
+
+
+def remembered_dials(section: str) -> list[str] | None:
+    """What the user chose for this section, perhaps while rehearsing, or None."""
+    return settings.text(_setting(section)).split() or None
+
+
+def _setting(section: str) -> str:
+    return f"present/{quote(section, safe='') or 'cover'}"
 
 
 class Dial(QWidget):
@@ -62,7 +73,7 @@ class Dial(QWidget):
         # The steps stay put while the value moves among them, so that the handle does not jump back to the middle.
         current = exact_text(sized[line], line.unit) if isinstance(line, Input) else ""
         if current not in self._texts:
-            self._texts = [exact_text(value, line.unit) for value in _steps(sized, line)]
+            self._texts = [exact_text(value, line.unit) for value in slider_steps(sized, line)]
         self.slider.setVisible(len(self._texts) > 1)
         if self._texts:
             self.slider.blockSignals(True)

@@ -64,6 +64,7 @@ class Stage(ChartView):
         elif isinstance(content, Table):
             self._add_table(drawing, content)
         elif isinstance(content, Chart):
+            drawing.look = replace(look, scale=1.2 * look.scale)
             add_chart(drawing, content)
         return drawing
 
@@ -73,8 +74,8 @@ class Stage(ChartView):
         note = face.wrap(table.note, free.width(), 3)
         room = free.height() - len(note) * face.height - look.gap
         choices = []
-        for shrink in (1.1, 1.0, 0.9):
-            type_look = replace(look, scale=look.scale * shrink)
+        for zoom in (1.4, 1.25, 1.1, 1.0, 0.9):
+            type_look = replace(look, scale=look.scale * zoom)
             layouts = [TableLayout(part, free.width(), type_look) for part in split_columns(table, _MOST_COLUMNS)]
             choices.append(
                 [(one, rows) for one in layouts for rows in paginate(one.heights, room - one.heading_height)]

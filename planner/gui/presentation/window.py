@@ -12,7 +12,7 @@ from planner.gui import theme
 from planner.gui.background import LatestRunner
 from planner.gui.charts.look import Look
 from planner.gui.document import Document
-from planner.gui.presentation.dials import Dial, DialChooser, default_dials, usable
+from planner.gui.presentation.dials import Dial, DialChooser, default_dials, remember_dials, remembered_dials, usable
 from planner.gui.presentation.stage import Stage
 from planner.gui.widgets.basics import column, label, literal, row
 from planner.report.charts import Notice
@@ -46,7 +46,6 @@ class Presentation(QFrame):
         self.stops, self.place = outline(document.sized), 0
         self.dials: list[Dial] = []
         self.designs, self.status, self._count = QTabBar(), label(_HINT, "muted"), label(role="muted")
-        self._chosen: dict[str, list[str]] = {}
         self._titles: dict[str, str] = {}
         self._trial: dict[str, str] = {}
         self._dials_hidden, self._style = False, ""
@@ -101,7 +100,8 @@ class Presentation(QFrame):
         chooser.open()
 
     def set_dials(self, keys: list[str]) -> None:
-        self._chosen[self.stop.section], self._dials_hidden = keys, False
+        remember_dials(self.stop.section, keys)
+        self._dials_hidden = False
         self._show_dials()
         self.setFocus()
 
@@ -155,10 +155,13 @@ class Presentation(QFrame):
             self._button("Next", partial(self.step, 1)),
             self._button("Leave", self.close),
         ]
-        self._dial_row = row(spacing=28)
+        self._dial_row = row()
         self._bars = [row(self._section, None, self.designs), self._dial_row, row(self.status, self._count, *buttons)]
         self._bars[-1].setStretch(0, 1)
-        self.setLayout(column(self._bars[0], self.stage, *self._bars[1:], spacing=0))
+        layout = column(self._bars[0], self.stage, *self._bars[1:], spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.setFocus()
 
     def _button(self, text: str, action: Callable[[], object]) -> QPushButton:
         button = QPushButton(text)
@@ -174,6 +177,7 @@ class Presentation(QFrame):
             self.setStyleSheet(style)
             for bar in self._bars:
                 bar.setContentsMargins(round(size * 2.4), size // 3, round(size * 2.4), size // 3)
+            self._dial_row.setSpacing(2 * size)
             self.stage.set_dark(theme.is_dark())
 
     def _follow(self) -> None:
@@ -242,7 +246,7 @@ class Presentation(QFrame):
         self._show_dials()
 
     def _show_dials(self) -> None:
-        sized, chosen = self.document.sized, self._chosen.get(self.stop.section)
+        sized, chosen = self.document.sized, remembered_dials(self.stop.section)
         keys = default_dials(sized, self.stop.inputs) if chosen is None else usable(sized, chosen)
         keys = [] if self._dials_hidden else keys
         if keys != [dial.key for dial in self.dials]:

@@ -1,0 +1,51 @@
+"""Excel number formats that make a native chart's live numbers read as they do in the window."""
+
+import math
+
+from planner.export.text import clean
+from planner.report.scales import is_money, names_its_unit
+from planner.sheet import units as u
+from planner.sheet.formatting import CURRENCY_SIGNS, significant
+
+_MAGNITUDES = ((1e12, ',,,,"T"'), (1e9, ',,,"B"'), (1e6, ',,"M"'), (1, ""))
+
+
+def _quoted(text: str) -> str:
+    return '"' + clean(text).replace('"', "") + '"' if text else ""
+
+
+def _sign(unit: u.Unit, currency: str) -> str:
+    code = "USD" if unit.symbol.startswith("USD") else currency
+    return _quoted(CURRENCY_SIGNS.get(code, f"{code} ")) if is_money(unit) else ""
+
+
+def _digits(size: float, unit: u.Unit, *, cents: bool) -> str:
+    """As many decimal places as three significant figures of `size` need."""
+    places = len(significant(size * 100 if unit is u.FRACTION else size, 3).partition(".")[2][:8])
+    if cents and is_money(unit) and size < 100 and size % 1:
+        places = 2 if size >= 1 else max(places, 2)
+    return "#,##0" + ("." + "0" * places if places else "") + ("%" if unit is u.FRACTION else "")
+
+
+def label_format(value: float, unit: u.Unit, currency: str, indent: int = 0) -> str:
+    """For one value, in the unit shown."""
+    size, mark = next((step for step in _MAGNITUDES if abs(value) >= step[0]), _MAGNITUDES[-1])
+    symbol = _quoted(f" {unit.symbol}") if names_its_unit(unit) and not is_money(unit) else ""
+    digits = _digits(abs(value) / size, unit, cents=size == 1)
+    return _quoted("\u00a0" * indent) + _sign(unit, currency) + digits + mark + symbol
+
+
+def linear_format(step: float, largest: float, unit: u.Unit, currency: str) -> str:
+    size, mark = next((each for each in _MAGNITUDES if largest >= each[0]), _MAGNITUDES[-1])
+    sign, zero = _sign(unit, currency), "0%" if unit is u.FRACTION else "0"
+    code = sign + _digits(step / size, unit, cents=size == 1) + mark
+    return f"{code};−{code};{sign}{zero}"
+
+
+def log_format(lowest: float, unit: u.Unit, currency: str) -> str:
+    if unit is u.FRACTION:
+        return _digits(min(lowest, 0.01), unit, cents=False)
+    sign = _sign(unit, currency)
+    if lowest < 1 and not math.isclose(lowest, 1):
+        return f"[>=1]{sign}#,##0;{sign}General"
+    return f'[>=1000000000]{sign}#,##0,,,"B";[>=1000000]{sign}0,,"M";{sign}#,##0'
