@@ -83,6 +83,10 @@ class System(Priced):
     racks_per_pod: Annotated[Whole | None, Column("Racks in a scalable unit", u.COUNT)] = None
 
     @property
+    def short_name(self) -> str:
+        return self.name.removeprefix("NVIDIA ").removeprefix("AMD ")
+
+    @property
     def rack_scale(self) -> bool:
         return self.nodes_per_unit > 1
 

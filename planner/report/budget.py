@@ -1,6 +1,7 @@
 """The Budget page."""
 
 import math
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -10,8 +11,9 @@ from planner.report.charts import Axis, Bars, Chart, Notice, Plot
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, TableMaker, View, line_cell
 from planner.report.palette import Hue
 from planner.report.wording import figure, point, problems_on, said, series, swept, verdict_of
-from planner.sheet import Topic
+from planner.sheet import Line, Topic
 from planner.sheet import units as u
+from planner.sheet.formatting import whole_money
 from planner.sizing.sized import Sized
 
 _CASH_HUES = {
@@ -105,11 +107,16 @@ def price_basis(sized: Sized, item: Item) -> tuple[str, str]:
     if math.isnan(sized[item.price]):
         return "unpriced", ""
     if item.price.key in sized.entered:
-        return "quote", ""
+        return "entered", ""
     if item.listed is None:
         return sized.source(item.quantity).confidence.value, ""
     source = sized.source(item.listed)
     return source.confidence.value, source.date + " (old)" * is_old(source.date, date.today())
+
+
+def _exact_cell(sized: Sized, line: Line, *, marked: bool = False) -> Cell:
+    cell = line_cell(sized, line, marked=marked)
+    return replace(cell, text=whole_money(sized[line], sized.sheet.currency)) if line.unit is u.MONEY else cell
 
 
 def bill_table(sized: Sized, _: str = "") -> Table:
@@ -122,7 +129,7 @@ def bill_table(sized: Sized, _: str = "") -> Table:
             and (sized[i.quantity] or i.quantity.key in sized.entered or i.quantity.section in ("budget", "own"))
         ]
         for item in items:
-            amounts = (line_cell(sized, line) for line in (item.quantity, item.price, item.cost))
+            amounts = (_exact_cell(sized, line) for line in (item.quantity, item.price, item.cost))
             rows.append(Row([Cell(category), Cell(item.label), *amounts, *map(Cell, price_basis(sized, item))]))
         if items:
             rows.append(
@@ -132,7 +139,7 @@ def bill_table(sized: Sized, _: str = "") -> Table:
                         Cell("Subtotal", marked=True),
                         blank,
                         blank,
-                        line_cell(sized, subtotal, marked=True),
+                        _exact_cell(sized, subtotal, marked=True),
                         blank,
                         blank,
                     ]
@@ -145,7 +152,7 @@ def bill_table(sized: Sized, _: str = "") -> Table:
                 Cell("Capital", marked=True),
                 blank,
                 blank,
-                line_cell(sized, capital.total, marked=True),
+                _exact_cell(sized, capital.total, marked=True),
                 blank,
                 blank,
             ]
@@ -166,7 +173,7 @@ def cash_table(sized: Sized, _: str = "") -> Table:
         Row(
             [
                 Cell(name, marked=name not in cash.categories),
-                *(line_cell(sized, line, marked=name not in cash.categories) for line in lines),
+                *(_exact_cell(sized, line, marked=name not in cash.categories) for line in lines),
             ]
         )
         for name, lines in cash.rows.items()

@@ -89,7 +89,7 @@ def interval_chart(sized: Sized, w: str) -> Chart:
 def losses_chart(sized: Sized, w: str) -> Chart:
     losses = sized.parts.checkpoints[w].cadence.losses
     worst = max(losses, key=sized.__getitem__)
-    finding = f"{sized.text(f'{w}.time_lost')} of the time is lost, most of it to {worst.label.lower()}"
+    finding = f"{sized.text(f'{w}.time_lost')} of the time is lost, the largest part to {worst.label.lower()}"
     return Bars(
         "Where the lost time goes",
         finding,

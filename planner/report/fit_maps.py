@@ -6,7 +6,6 @@ from planner.catalog.compute import System
 from planner.catalog.models.shape import Model
 from planner.report.charts import Axis, Bars, BarSeries, Chart, HeatMap, Notice
 from planner.report.palette import Hue
-from planner.report.wording import short_name
 from planner.sheet import units as u
 from planner.sizing.sized import Sized
 from planner.studies.fit import gpus_by_model, gpus_by_system
@@ -43,7 +42,7 @@ def gpus_needed(sized: Sized, workload: str) -> Chart:
         for name, is_own, hue in (("This design", True, Hue.BLUE), ("Other systems", False, Hue.GREY))
     ]
     return Bars(
-        subject, f"{model} needs {spread}", [short_name(need.system.name) for need in needs], Axis("GPUs", u.GPUS), bars
+        subject, f"{model} needs {spread}", [need.system.short_name for need in needs], Axis("GPUs", u.GPUS), bars
     )
 
 
@@ -60,10 +59,7 @@ def fit_map(sized: Sized, workload: str) -> Chart:
     return HeatMap(
         f"Fewest GPUs for {_purpose(sized, workload)}, by model and system",
         f"{within} of these {len(models)} models fit this design's {sized.text(sized.parts.hardware.gpus)}",
-        [
-            short_name(system.name).removeprefix("8 × ").removesuffix(" PCIe").removesuffix(" liquid")
-            for system in systems
-        ],
+        [system.short_name.partition(" server")[0] for system in systems],
         [model.name for model in models],
         counts,
         [[f"{count:,.0f}" if math.isfinite(count) else "no fit" for count in row] for row in counts],

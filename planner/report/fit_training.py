@@ -3,11 +3,11 @@
 import numpy as np
 
 from planner.formulas.model import DOES_NOT_FIT, FITS, TIGHT
-from planner.report.charts import Axis, Bars, Chart, Curve, Notice, Plot
+from planner.report.charts import Axis, Bars, BarSeries, Chart, Curve, Notice, Plot
 from planner.report.fit_maps import fit_map, gpus_needed
 from planner.report.page import Answer, Cell, ChartMaker, Figure, Row, Table, TableMaker, View
 from planner.report.palette import Hue
-from planner.report.wording import figure, point, problems_on, rule, said, series, verdict_of
+from planner.report.wording import figure, point, problems_on, rule, said, verdict_of
 from planner.sheet import Topic
 from planner.sheet import units as u
 from planner.sheet.entering import write_value
@@ -66,15 +66,42 @@ def _remedy(sized: Sized, w: str) -> str:
 
 
 def memory_chart(sized: Sized, w: str) -> Chart:
-    memory = sized.parts.training[w].memory
-    parts = [*memory.parts.values(), memory.slack]
-    largest = max(parts, key=sized.__getitem__)
+    job, memory = sized.parts.training[w].job, sized.parts.training[w].memory
+    parts, recompute = [*memory.parts.values(), memory.slack], job.layout.recompute
+    other = "none" if sized.plain(recompute) == "full" else "full"
+    variants = {
+        "Twice the GPUs": {job.layout.gpus.key: 2 * sized[job.layout.gpus]},
+        "Twice the sequence": {job.sequence.key: 2 * sized[job.sequence]},
+        "Full recomputation" if other == "full" else "No recomputation": {
+            recompute.key: recompute.options.index(other)
+        },
+    }
+    varied = [sized.vary(changes, [part.key for part in parts]) for changes in variants.values()]
+    bars = [
+        BarSeries(part.label, [sized[part], *(float(v[part.key]) for v in varied)], hue, [part, *[None] * len(varied)])
+        for part, hue in zip(parts, _PART_HUES, strict=True)
+    ]
     return Bars(
         "Memory on the fullest GPU, by part",
-        f"The job fills {sized.text(memory.use)} of a GPU; the largest part is {largest.label.lower()}",
-        ["Fullest GPU"],
+        f"The job needs {sized.text(memory.reserved)} on a GPU, {sized.text(memory.use)} of what it has",
+        ["This job", *variants],
         Axis("Memory", u.GB),
-        [series(sized, part.label, [part], hue) for part, hue in zip(parts, _PART_HUES, strict=True)],
+        bars,
+        rules=[rule(sized, "GPU memory", sized.parts.hardware.gpu.memory)],
+    )
+
+
+def zero_chart(sized: Sized, w: str) -> Chart:
+    layout, state = sized.parts.training[w].job.layout, sized.line(f"{w}.state_per_gpu")
+    unsplit = dict.fromkeys((line.key for line in (layout.tp, layout.pp, layout.cp, layout.ep)), 1)
+    sizes = sized.vary({**unsplit, layout.zero_stage.key: np.arange(4)}, [state.key])[state.key]
+    return Bars(
+        "Model state on a GPU by ZeRO stage, with data parallelism alone",
+        f"On {sized.text(layout.gpus)}, ZeRO alone takes the state from {said(sized, sizes[0], state)} to "
+        f"{said(sized, sizes[3], state)} each",
+        ["No sharding", "1: optimizer", "2: and gradients", "3: and weights"],
+        Axis("Model state on a GPU", u.GB),
+        [BarSeries("Model state", sizes.tolist(), Hue.PURPLE)],
         rules=[rule(sized, "GPU memory", sized.parts.hardware.gpu.memory)],
     )
 
@@ -162,6 +189,7 @@ VIEW = View(
         ChartMaker("memory", memory_chart),
         ChartMaker("gpus-needed", gpus_needed, slow=True),
         ChartMaker("layouts", layouts_chart),
+        ChartMaker("zero-stages", zero_chart),
         ChartMaker("fit-map", fit_map, slow=True),
     ),
     (TableMaker("Runners-up", runners_up),),

@@ -17,6 +17,8 @@ _LADDERS = {
     **{unit: [(step.scale, step) for step in ladder] for ladder in (_SIZES, _RATES, _POWERS) for unit in ladder},
     **{unit: list(zip((0, 1e-3, 1, 120, 7200, 259_200), _TIMES, strict=True)) for unit in _TIMES},
 }
+_ROUNDED_FROM = 10_000
+"""In a sentence, 456,091 would claim a precision that an estimate does not have."""
 _MAGNITUDES = ((1e12, "T"), (1e9, "B"), (1e6, "M"))
 
 
@@ -49,7 +51,18 @@ def _shortened(value: float, figures: int) -> str:
 def _money(amount: float, currency: str, figures: int) -> str:
     size = abs(amount)
     digits = f"{size:.2f}" if 1 <= size < 100 and size % 1 else _shortened(size, figures)
+    return _with_sign(amount, currency, digits)
+
+
+def _with_sign(amount: float, currency: str, digits: str) -> str:
     return ("−" if amount < 0 else "") + CURRENCY_SIGNS.get(currency, f"{currency} ") + digits
+
+
+def whole_money(amount: float, currency: str) -> str:
+    """Every digit, for tables whose columns must add up."""
+    if not math.isfinite(amount):
+        return UNKNOWN
+    return _money(amount, currency, 3) if abs(amount) < 100 else _with_sign(amount, currency, f"{abs(amount):,.0f}")
 
 
 def describe(value: float, unit: Unit, currency: str = "USD", figures: int = 3) -> str:
@@ -63,6 +76,8 @@ def describe(value: float, unit: Unit, currency: str = "USD", figures: int = 3) 
         steps = _LADDERS[unit][:-1] if unit is u.HOUR else _LADDERS[unit]
         unit = next((step for start, step in reversed(steps) if abs(value) >= start), steps[0][1])
     amount = value / unit.scale
+    if not unit.whole and abs(amount) >= _ROUNDED_FROM:
+        amount = float(f"{amount * (1 + 1e-14):.{figures}g}")
     for mark, code in ((CURRENCY_MARK, currency), ("USD", "USD")):
         if unit.symbol.startswith(mark):
             return _money(amount, code, figures) + unit.symbol.removeprefix(mark)

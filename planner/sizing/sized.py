@@ -36,8 +36,7 @@ class Sized(Result):
     @property
     def title(self) -> str:
         hardware = self.parts.hardware
-        system = hardware.system.name.removeprefix("NVIDIA ")
-        return self.design.name or f"{self.number(hardware.units)} × {system.replace(' x ', '-GPU ')}"
+        return self.design.name or f"{self.number(hardware.units)} × {hardware.system.short_name}"
 
     def owner(self, key: Key) -> str:
         """The name of the workload that a line belongs to, or nothing."""

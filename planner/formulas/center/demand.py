@@ -78,7 +78,14 @@ def demand(
         largest(hardware.gpus * available - services, 0) * utilisation,
         "At the utilisation planned.",
     )
-    first = (services + wanted / utilisation) / available
+    busy_gpus = s.line(
+        "busy_gpus",
+        "GPUs busy with jobs and pools",
+        u.RATIO,
+        wanted / constant(u.YEAR.scale / u.HOUR.scale, GPU_HOURS_A_YEAR),
+        "On average over the year.",
+    )
+    first = (services + busy_gpus / utilisation) / available
     needed = s.line("gpus", "GPUs needed in the first year", u.GPUS, ceil(first), "For all workloads, with spares.")
     at_end = s.line(
         "gpus_at_end",
