@@ -1,4 +1,7 @@
-"""What Linux must supply besides Python, and installing it on Debian and Ubuntu."""
+"""What Linux must supply besides Python, and installing it on Debian and Ubuntu.
+
+Run by itself, it provides all that the window, the tests and the bundle need, for a script that cannot be asked.
+"""
 
 import ctypes
 import os
@@ -133,3 +136,10 @@ def _missing_office() -> list[Need]:
     if not (folder / "soffice.bin").exists() or sys.platform != "linux":
         return []
     return [need for library, need in _OFFICE_PARTS.items() if not (folder / library).exists()]
+
+
+if __name__ == "__main__":
+    try:
+        provide(list(dict.fromkeys(missing_for_bundle() + missing_for_tests())))
+    except SetupError as problem:
+        sys.exit(str(problem))

@@ -1,0 +1,39 @@
+name: Bundles
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  bundle:
+    strategy:
+      fail-fast: false
+      matrix:
+        # A Linux bundle runs only where glibc is as new as where it was built, so this is an old Ubuntu.
+        os: [ubuntu-22.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Install the system packages
+        if: runner.os == 'Linux'
+        run: |
+          sudo python3 packaging/system_packages.py
+          sudo apt-get update
+          sudo apt-get install -y --no-install-recommends xvfb xauth xdotool shared-mime-info
+      - name: Build
+        run: python packaging/bundle.py
+      - name: Open the window and run every export
+        run: ${{ runner.os == 'Linux' && 'xvfb-run -a' || '' }} python packaging/start.py --test tests/packaging/check_bundle.py
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ai-center-planner-${{ runner.os }}
+          path: dist/ai-center-planner-*
+          if-no-files-found: error
