@@ -14,8 +14,9 @@ def slider_steps(sized: Sized, line: Line) -> list[float]:
     """From a quarter of the value to four times it, within the input's limits. Empty if there is nothing to go by."""
     if not isinstance(line, Input) or line.auto or not math.isfinite(sized[line]):
         return []
+    hardware = sized.parts.hardware
     # A rack-scale system is bought by the rack.
-    lot = max(round(sized[line] / sized[sized.parts.hardware.units]), 1) if line.key == "design.nodes" else 1
+    lot = max(sized[hardware.nodes_per_unit], 1) if line is hardware.nodes else 1
     unit, value = line.unit, sized[line] / lot
     if unit is FRACTION and (value == 0 or value >= 0.2) and value <= 1:
         steps = [percent / 100 for percent in range(0, 101, 5)]

@@ -15,6 +15,7 @@ from planner.report.pages import PAGES
 from planner.report.scales import is_empty
 from planner.sheet import Topic
 from planner.sizing.sized import Sized
+from planner.studies.comparison import is_priced
 from planner.version import PRODUCT, __version__
 
 VERDICT_WORDS = {Verdict.GOOD: "OK", Verdict.CAUTION: "Caution", Verdict.BAD: "Problem"}
@@ -73,7 +74,7 @@ def outline(sized: Sized, *, in_full: bool = False) -> list[Stop]:
     stops = [Stop("cover", "", cover, inputs=()), Stop("summary", SUMMARY, summary)]
     for page, workload, view in subjects(sized):
         stops += _view_stops(page, workload, view, in_full)
-    stops.append(Stop("designs", COMPARE, comparison_table, slow=True))
+    stops.append(Stop("comparison", COMPARE, comparison_table, slow=True))
     stops += [Stop(maker.name, COMPARE, partial(_made, maker.make, ""), maker.slow) for maker in COMPARE_CHARTS]
     return [
         *stops,
@@ -123,6 +124,9 @@ def summary(sized: Sized) -> Summary:
         rows.append(Row([Cell(_section(page.topic, workload)), verdict, Cell(answer.sentence)]))
     figures = [Figure(sized.text(key), caption, key) for key, caption in _HEADLINES.items()]
     title = f"{sized.title}: {sized.text('budget.capital')} to buy, {sized.text('budget.total')} in all"
+    if not is_priced(sized):
+        title = f"{sized.title}: the cost is incomplete, because the servers have no price"
+        figures = [figure for figure in figures if not figure.key.startswith("budget.")]
     return Summary(figures, Table(title, ("Question", "Verdict", "Answer"), rows))
 
 

@@ -92,7 +92,7 @@ def _field(bars: Bars, names: Sequence[str]) -> Area:
     legend = 22 * line_count("        ".join(names), TYPE_SIZE, BODY.width * 0.85) + 10 if len(names) > 1 else 6
     title = 26 if bars.category_label else 0
     if bars.horizontal:
-        longest = min(max(text_width(name, TYPE_SIZE) for name in bars.categories), BODY.width * 0.4)
+        longest = min(max(text_width(name, TYPE_SIZE) for name in bars.categories), BODY.width * 0.55)
         return BODY.inset(longest + 20 + title, legend + (_RULE_HEIGHT if bars.rules else 0), 30, 54)
     lines = max(line_count(name, TYPE_SIZE, (BODY.width - 110) / len(bars.categories) - 6) for name in bars.categories)
     return BODY.inset(96, legend + 6, 14, 14 + 18 * min(lines, 5) + title)

@@ -10,7 +10,7 @@ from planner.export.slides.charting import element
 from planner.export.slides.number_formats import label_format
 from planner.export.slides.shapes import INK, text_width
 from planner.report.charts import Bars, BarSeries
-from planner.report.scales import Scale, is_drawable
+from planner.report.scales import Scale, is_drawable, short_text
 from planner.report.shading import ink_on
 
 _INSIDE_SIZE = 12
@@ -53,8 +53,9 @@ class Figures:
     def _indent(self, value: float, size: int) -> int:
         """The spaces that move a figure past a rule that would run through it."""
         gaps = [(self.scale.share(rule.value) - self.scale.share(value)) * self.length for rule in self.bars.rules]
-        near = [gap for gap in gaps if self.bars.horizontal and 2 < gap < 4 * size]
-        return math.ceil(max(near) / text_width(" ", 0.9 * size)) if near else 0
+        width = text_width(short_text(value, self.scale.unit, self.currency), size) + 2 * size
+        near = [gap for gap in gaps if self.bars.horizontal and -2 < gap < width]
+        return 1 + math.ceil(max(near) / text_width(" ", 0.9 * size)) if near else 0
 
 
 def _set_labels(series: Any, codes: dict[int, str], size: int, colour: str, position: str) -> None:

@@ -76,6 +76,10 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         if self.chart:
             write_atomically(path, PICTURE_FORMATS[path.suffix.lower()](self.chart, self.currency))
 
+    def close(self) -> bool:
+        """pyqtgraph's own destroys the viewport and the items, and the next event then crashes."""
+        return QGraphicsView.close(self)
+
     def sizeHint(self) -> QSize:
         return QSize(460, 280)
 

@@ -1,0 +1,112 @@
+from io import BytesIO
+
+import pytest
+from openpyxl import load_workbook
+from pptx import Presentation
+from pptx.opc.constants import RELATIONSHIP_TYPE
+from pptx.oxml import parse_xml
+
+from planner.export.slides import deck_bytes, write_slides
+from planner.export.slides.number_formats import label_format
+from planner.progress import Cancelled
+from planner.report.story import StoryPage
+from planner.sheet import units as u
+from planner.sizing.sized import size
+from tests.sample_charts import AWKWARD, SAMPLES
+
+NAME = f"{AWKWARD} 東京"
+
+
+@pytest.fixture(scope="module")
+def deck(starter, tmp_path_factory):
+    plan, path = starter.plan, tmp_path_factory.mktemp("slides") / "deck.pptx"
+    designs = [design.changed(name=NAME) for design in plan.designs]
+    workloads = [workload.changed(name=f"{NAME}\a") for workload in plan.workloads]
+    write_slides(size(plan.changed(name=NAME, designs=designs, workloads=workloads)), path)
+    return Presentation(path)
+
+
+@pytest.fixture(scope="module")
+def samples(starter):
+    stories = {name: [StoryPage("", chart)] for name, chart in SAMPLES.items() if name != "notice"}
+    return {name: Presentation(BytesIO(deck_bytes(starter, story))).slides[0] for name, story in stories.items()}
+
+
+def charts_of(*slides):
+    return [shape.chart for slide in slides for shape in slide.shapes if shape.has_chart]
+
+
+def test_the_deck_is_wide_and_native_with_a_title_on_every_slide(deck):
+    assert deck.slide_width * 9 == deck.slide_height * 16
+    assert len(charts_of(*deck.slides)) >= 8
+    titles = [slide.shapes.title.text for slide in deck.slides]
+    assert all(titles)
+    assert any(title.startswith("Assumptions") for title in titles)
+    for slide in deck.slides:
+        assert not slide.element.xpath(".//p:pic")
+        assert len({shape.shape_id for shape in slide.shapes}) == len(slide.shapes)
+        for shape in slide.shapes:
+            assert 0 <= shape.left <= deck.slide_width - shape.width
+            assert 0 <= shape.top <= deck.slide_height - shape.height
+
+
+def test_names_appear_as_typed_and_never_as_formulas(deck, samples):
+    assert [shape.text for shape in deck.slides[0].placeholders] == [NAME, NAME]
+    assert not any("_x0007_" in text for slide in deck.slides for text in slide.element.xpath(".//a:t/text()"))
+    cells = []
+    for chart in charts_of(*deck.slides, *samples.values()):
+        book = load_workbook(BytesIO(chart.part.chart_workbook.xlsx_part.blob))
+        cells += [cell for row in book.active.iter_rows() for cell in row]
+    assert {NAME, AWKWARD} <= {cell.value for cell in cells}
+    assert "f" not in {cell.data_type for cell in cells}
+
+
+def test_bars_hold_their_values_in_the_unit_of_the_axis(samples):
+    (chart,) = charts_of(samples["stacked"])
+    assert chart.value_axis.axis_title.text_frame.text == "Memory (GB)"
+    assert [series.values for series in chart.plots[0].series] == [(40, 60), (50, 70), (20, None), (110, 130)]
+
+
+def test_a_rule_across_bars_lands_on_its_value(samples):
+    (chart,) = charts_of(samples["stacked"])
+    left, _, width, _ = map(float, chart._chartSpace.xpath(".//c:plotArea/c:layout/*/*/@val")[3:])
+    drawing = parse_xml(chart.part.part_related_by(RELATIONSHIP_TYPE.CHART_USER_SHAPES).blob)
+    at = float(drawing.find(".//{*}from/{*}x").text)
+    assert (at - left) / width * chart.value_axis.maximum_scale == pytest.approx(141, abs=0.01)
+    assert drawing.find(".//{*}t").text == "Capacity 141 GB"
+
+
+def test_a_plot_keeps_its_log_axis_gaps_and_rules(samples):
+    (chart,) = charts_of(samples["lines"])
+    series = {each.name: each.values for each in chart.plots[0].series}
+    assert chart.category_axis._element.xpath("c:scaling/c:logBase/@val") == ["10"]
+    assert series["Gapped"].count(None) == 4
+    assert set(series["Target 10%"]) == {0.1}
+
+
+def test_heat_maps_are_tables_and_diagrams_are_shapes(samples):
+    (table,) = [shape.table for shape in samples["heat"].shapes if shape.has_table]
+    assert [cell.text for cell in table.rows[2].cells] == ["Llama 3.1 405B", "64", "32", "16", "no"]
+    assert {AWKWARD, "Switch", "Rack 1"} <= {shape.text for shape in samples["diagram"].shapes if shape.has_text_frame}
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "code"),
+    [
+        (4.56e6, u.MONEY, '"€"#,##0.00,,"M"'),
+        (1.5, u.MONEY, '"€"#,##0.00'),
+        (0.219, u.FRACTION, "#,##0.0%"),
+        (72.74, u.GB, '#,##0.0" GB"'),
+    ],
+)
+def test_figures_have_the_digits_of_the_window(value, unit, code):
+    assert label_format(value, unit, "EUR") == code
+
+
+def test_cancelling_writes_nothing(starter, tmp_path):
+    def cancel(share):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        write_slides(starter, tmp_path / "deck.pptx", cancel)
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,114 @@
+import math
+from dataclasses import replace
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import QPoint, QPointF, QRectF
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from planner.gui.charts.images import chart_svg
+from planner.gui.charts.layout import lay_out
+from planner.gui.charts.look import Look
+from planner.gui.charts.view import ChartView
+from planner.report.charts import Axis, Bars, BarSeries, Curve, Plot, Rule
+from planner.report.palette import Hue
+from tests.sample_charts import AWKWARD, SAMPLES
+
+
+@pytest.fixture
+def view(qtbot):
+    qtbot.addWidget(view := ChartView())
+    view.resize(600, 360)
+    view.show()
+    return view
+
+
+def middle_of(drawing, text):
+    return next(each.area.center() for each in drawing.texts if each.text == text)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize(("width", "height", "scale"), [(380, 220, 1), (700, 400, 1.2), (1920, 900, 2.6)])
+def test_no_text_is_clipped_or_covers_other_text(name, width, height, scale):
+    texts = lay_out(SAMPLES[name], "USD", width, height, Look(scale=scale)).texts
+    assert [text.text for text in texts if not QRectF(0, 0, width, height).contains(text.area)] == []
+    inks = [(text.text, text.area.adjusted(1, 2 * scale, -1, -2 * scale)) for text in texts]
+    assert [(first, second) for (first, a), (second, b) in combinations(inks, 2) if a.intersects(b)] == []
+
+
+def test_points_land_on_their_log_ticks():
+    plot = Plot("", "", Axis("", log=True), Axis("", log=True), [Curve("", [1, 10, 100], [1000, 1e4, 3e4], Hue.BLUE)])
+    drawing = lay_out(plot, "USD", 600, 400, Look())
+    x, y, _ = drawing.point_tips[1]
+    assert (x, y) == pytest.approx((middle_of(drawing, "10").x(), middle_of(drawing, "10,000").y()), abs=1)
+
+
+def test_each_end_of_a_tornado_has_its_own_figure():
+    bars = Bars("", "", ["a"], Axis(""), [BarSeries("low", [-37], Hue.BLUE), BarSeries("high", [53], Hue.RED)])
+    drawing = lay_out(bars, "USD", 600, 300, Look())
+    assert middle_of(drawing, "−37").x() < middle_of(drawing, "0").x() < middle_of(drawing, "53").x()
+    assert "16" not in [text.text for text in drawing.texts]
+
+
+@given(st.lists(st.floats(), min_size=1, max_size=6), st.booleans(), st.booleans(), st.booleans())
+def test_any_numbers_can_be_laid_out(values, log, stacked, horizontal):
+    axis, rules = Axis("", log=log), [Rule("rule", values[0])]
+    series = [BarSeries("a", values, Hue.BLUE), BarSeries("b", values[::-1], Hue.RED)]
+    for chart in (
+        Plot("s", "f", axis, axis, [Curve("a", values, values[::-1], Hue.BLUE, labels=["p"] * len(values))], rules),
+        Bars("s", "f", ["c"] * len(values), axis, series, stacked, horizontal, rules),
+    ):
+        drawing = lay_out(chart, "USD", 380, 220, Look())
+        areas = [each.area for each in drawing.patches + drawing.texts]
+        assert all(math.isfinite(number) for area in areas for number in area.getRect())
+
+
+def test_an_unknown_value_is_a_gap_on_screen(view):
+    view.show_chart(Plot("", "", Axis(""), Axis(""), [Curve("", range(5), [7, 7, math.nan, 7, 7], Hue.RED)]), "USD")
+    (first, y, _), (second, _, _), (third, _, _), _ = view.drawing.point_tips
+    image = view.grab().toImage()
+    assert image.pixelColor(int((first + second) / 2), int(y)).name() == Hue.RED.colour().lower()
+    assert image.pixelColor(int((second + third) / 2) + 9, int(y) + 1).saturation() < 40
+
+
+def test_hovering_reads_out_the_value_with_names_as_typed(view, qtbot):
+    view.show_chart(SAMPLES["log"], "USD")
+    x, y, _ = view.drawing.point_tips[1]
+    qtbot.mouseMove(view.viewport(), QPoint(1, 1))
+    qtbot.mouseMove(view.viewport(), QPointF(x, y).toPoint())
+    qtbot.waitUntil(lambda: bool(view.read_out))
+    assert view.read_out == f"{AWKWARD}\nContext: 8,192 tokens\nCache: 2.4 GB"
+    assert not view.grab().isNull()
+
+
+def test_redrawing_reuses_its_items_and_follows_the_theme(view):
+    counts = []
+    for dark in (False, True):
+        view.set_dark(dark)
+        for chart in SAMPLES.values():
+            view.show_chart(chart, "USD")
+            assert view.grab().toImage().pixelColor(2, 2).name() == Look(dark).paper.lower()
+        counts.append(len(view.scene().items()))
+    assert counts[0] == counts[1] < 15
+
+
+def test_a_chart_is_copied_and_saved(view, tmp_path):
+    view.show_chart(SAMPLES["stacked"], "USD")
+    view.actions()[0].trigger()
+    view.save(tmp_path / "chart.png")
+    assert QApplication.clipboard().image().size() == QImage(str(tmp_path / "chart.png")).size()
+    assert QApplication.clipboard().image().width() == 1920
+    QApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_an_svg_is_all_vectors_with_names_as_typed(name):
+    svg = chart_svg(replace(SAMPLES[name], subject=f"{AWKWARD}\a", finding=f"{AWKWARD} 東京"), "USD")
+    texts = [node.text for node in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
+    # Qt writes one element for each script within a line.
+    assert f"{AWKWARD} 東京" in "".join(texts)
+    assert b"<image" not in svg

@@ -1,0 +1,58 @@
+import shutil
+import subprocess
+
+import pytest
+from PySide6.QtWidgets import QMainWindow, QProgressDialog
+
+from planner.gui import exporting
+from planner.gui.exporting import export_in_window
+from planner.report.page import Cell, Row, Table
+from planner.report.story import StoryPage, cover
+from tests.sample_charts import AWKWARD, SAMPLES
+
+
+@pytest.fixture
+def parent(qtbot, monkeypatch, starter):
+    """A window whose report is short and known."""
+    table = Table("Long", ["Name", "Value"], [Row([Cell(f"row {n}"), Cell(f"{AWKWARD} 東京")]) for n in range(90)])
+    story = [StoryPage("Samples", content) for content in (cover(starter), *SAMPLES.values(), table)]
+    monkeypatch.setattr(exporting, "tell", lambda *_, **__: story)
+    qtbot.addWidget(window := QMainWindow())
+    window.show()
+    return window
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_the_pdf_has_real_text_as_typed_and_no_bitmaps(parent, qtbot, starter, tmp_path):
+    export_in_window(parent, starter, path := tmp_path / "report.pdf")
+    qtbot.waitUntil(path.exists, timeout=60_000)
+    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
+    assert text.count(f"{AWKWARD} 東京") == 90
+    assert all(words in text for words in ("Capacity 141 GB", "Long (continued)", "row 89", "not a quote"))
+    assert b"/Subtype /Image" not in path.read_bytes()
+    assert parent.statusBar().currentMessage() == "Exported report.pdf"
+
+
+def test_cancelling_the_painting_keeps_the_earlier_file(parent, qtbot, starter, tmp_path, monkeypatch):
+    start = exporting._PdfPainting.start
+
+    def cancel_midway(dialog):
+        start(dialog)
+        for _ in range(10):
+            dialog._step()
+        dialog.canceled.emit()
+
+    monkeypatch.setattr(exporting._PdfPainting, "start", cancel_midway)
+    (path := tmp_path / "report.pdf").write_text("earlier")
+    export_in_window(parent, starter, path)
+    qtbot.waitUntil(lambda: not parent.findChildren(QProgressDialog), timeout=60_000)
+    assert path.read_text() == "earlier"
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("gone/a.pdf", "folder does not exist"), ("gone/a.plan.json", "folder does not exist"), ("a.doc", "must end in")],
+)
+def test_a_refusal_is_shown(parent, qtbot, starter, tmp_path, shown_messages, name, reason):
+    export_in_window(parent, starter, tmp_path / name, done=pytest.fail)
+    qtbot.waitUntil(lambda: reason in shown_messages(parent), timeout=60_000)

@@ -1,0 +1,121 @@
+import threading
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from planner.gui.document import Document
+from planner.gui.presentation import present
+from planner.gui.presentation.dials import DialChooser
+from planner.gui.presentation.stage import title_of
+from planner.plan.document import Design
+from planner.report.charts import Notice
+from planner.sizing.sized import size
+from tests.sample_charts import AWKWARD
+
+
+@pytest.fixture
+def shown(qtbot, starter):
+    plan = starter.plan
+    other = Design(id="other", name=AWKWARD, values={**starter.design.values, "design.nodes": "4"})
+    qtbot.addWidget(parent := QWidget())
+    presentation = present(Document(size(plan.changed(name=AWKWARD, designs=(*plan.designs, other)))), parent)
+    qtbot.waitExposed(presentation)
+    yield presentation
+    parent.deleteLater()
+
+
+def words(shown):
+    return " ".join(text.text for text in shown.stage.drawing.texts)
+
+
+def dial_for(shown, key):
+    return next(dial for dial in shown.dials if dial.key == key)
+
+
+def test_arrow_keys_reach_every_page_and_each_shows_its_title(shown, qtbot):
+    assert shown.isFullScreen()
+    assert AWKWARD in words(shown)
+    seen = []
+    while (shown.place, shown.stage.part) not in seen:
+        seen.append((shown.place, shown.stage.part))
+        assert title_of(shown.stage.content)[:20] in words(shown)
+        qtbot.keyClick(shown, Qt.Key.Key_Right)
+        qtbot.waitUntil(lambda: not shown.runner.is_busy, timeout=60_000)
+    assert shown.stop.name == "exclusions"
+    assert "not a quote" in words(shown)
+    qtbot.keyClick(shown, Qt.Key.Key_Home)
+    qtbot.keyClick(shown, Qt.Key.Key_Left)
+    assert shown.place == 0
+
+
+def test_designs_switch_by_key_and_by_mouse(shown, qtbot):
+    shown.go_to(1)
+    qtbot.keyClick(shown, Qt.Key.Key_Up)
+    assert (shown.stop.name, shown.stage.content.figures[0].value) == ("summary", "32 GPUs")
+    assert AWKWARD in words(shown)
+    qtbot.mouseClick(shown.designs, Qt.MouseButton.LeftButton, pos=shown.designs.tabRect(0).center())
+    assert shown.stage.content.figures[0].value == "64 GPUs"
+    assert not shown.document.is_modified
+
+
+def test_a_drag_shows_at_once_and_is_one_undo_step(shown, qtbot):
+    shown.go_to(1)
+    slider, document = dial_for(shown, "design.nodes").slider, shown.document
+    start = slider.value()
+    slider.setSliderDown(True)
+    for further in (1, 2):
+        slider.setSliderPosition(start + further)
+    qtbot.waitUntil(lambda: "80 GPUs" in words(shown))
+    assert document.sized["design.nodes"] == 8
+    slider.setSliderDown(False)
+    assert (document.sized["design.nodes"], document.history.count()) == (10, 1)
+    qtbot.keyClick(shown, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert (document.sized["design.nodes"], slider.value()) == (8, start)
+
+
+def test_a_bad_entry_is_explained_and_changes_nothing(shown, qtbot):
+    shown.go_to(1)
+    field = dial_for(shown, "design.nodes").field
+    field.editor.selectAll()
+    qtbot.keyClicks(field.editor, "many")
+    qtbot.keyClick(field.editor, Qt.Key.Key_Return)
+    assert "Still using 8" in field.note.text()
+    assert (shown.place, shown.document.is_modified) == (1, False)
+
+
+def test_chosen_inputs_are_kept_for_their_section(shown):
+    shown.go_to(1)
+    shown.choose_dials()
+    chooser = shown.findChild(DialChooser)
+    chooser.search.setText("budget.years")
+    for item in map(chooser.list.item, range(chooser.list.count())):
+        item.setCheckState(Qt.CheckState.Unchecked if item.isHidden() else Qt.CheckState.Checked)
+    chooser.done(QDialog.DialogCode.Accepted)
+    shown.go_to(2)
+    assert "budget.years" not in [dial.key for dial in shown.dials]
+    shown.go_to(1)
+    assert [dial.key for dial in shown.dials] == ["budget.years"]
+
+
+def test_a_slow_page_neither_holds_the_keys_nor_lands_on_another(shown, qtbot):
+    started, released = threading.Event(), threading.Event()
+
+    def slowly(_):
+        started.set()
+        released.wait(30)
+        return Notice("late", "late")
+
+    shown.stops[1] = replace(shown.stops[1], make=slowly, slow=True)
+    qtbot.keyClick(shown, Qt.Key.Key_Right)
+    qtbot.waitUntil(started.is_set)
+    qtbot.keyClick(shown, Qt.Key.Key_Left)
+    released.set()
+    qtbot.waitUntil(lambda: not shown.runner.is_busy)
+    assert title_of(shown.stage.content) == AWKWARD
+
+
+def test_escape_leaves(shown, qtbot):
+    with qtbot.waitSignal(shown.destroyed):
+        qtbot.keyClick(shown, Qt.Key.Key_Escape)

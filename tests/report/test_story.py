@@ -1,0 +1,73 @@
+import pytest
+
+from planner.errors import InputError
+from planner.progress import Cancelled
+from planner.report.caveats import assumptions_table, uncertainty_table, warnings_table
+from planner.report.chart_names import chart_named, named_charts
+from planner.report.columns import paginate, split_columns
+from planner.report.page import Cell, Row, Table
+from planner.report.slider_steps import slider_steps
+from planner.report.story import outline, subjects, summary, tell
+from planner.sizing.editing import edit
+
+
+def test_the_story_opens_with_the_answers_and_ends_with_the_limits(starter):
+    names = [stop.name for stop in outline(starter)]
+    assert names[:2] == ["cover", "summary"]
+    assert names[-4:] == ["warnings", "assumptions", "uncertainty", "exclusions"]
+    assert len(set(names)) == len(names)
+    answers = [view.answer(starter, w.id if w else "").sentence for _, w, view in subjects(starter)]
+    assert [row.cells[-1].text for row in summary(starter).table.rows] == answers
+
+
+def test_a_failed_check_is_among_the_warnings(starter):
+    sized = edit(starter, {"site.power_limit": "10 kW"})
+    assert sized.problems[0].message in [row.cells[-1].text for row in warnings_table(sized).rows]
+
+
+def test_an_override_is_always_among_the_assumptions(starter):
+    rows = assumptions_table(edit(starter, {"train.goodput": "50%"})).rows
+    (row,) = [row for row in rows if row.cells[1].line.key == "train.goodput"]
+    assert (row.cells[1].text, row.cells[-1].text) == ("50%", f"Overrides the computed {starter.text('train.goodput')}")
+
+
+def test_a_swing_is_what_typing_each_end_gives(starter):
+    rows = uncertainty_table(starter, in_full=True).rows
+    (row,) = [row for row in rows if row.cells[1].line.key == "site.energy_price"]
+    scale = starter.line("site.energy_price").unit.scale
+    low, high = (edit(starter, {"site.energy_price": str(end / scale)}) for end in starter.range("site.energy_price"))
+    assert row.cells[3].number == pytest.approx(high["budget.total"] - low["budget.total"])
+    swings = [row.cells[3].number for row in rows]
+    assert swings == sorted(swings, reverse=True)
+
+
+def test_telling_stops_when_cancelled(starter):
+    def cancel(share):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        tell(starter, cancel)
+
+
+def test_a_chart_name_picks_its_workload(starter):
+    assert chart_named(starter, "memory").finding == chart_named(starter, "train.memory").finding
+    assert chart_named(starter, "serve.memory").finding != chart_named(starter, "train.memory").finding
+    with pytest.raises(InputError, match=r"Did you mean serve\.memory") as refusal:
+        chart_named(starter, "serve.memry")
+    assert all(name in str(refusal.value) for name in named_charts(starter))
+
+
+def test_sliders_stop_at_values_that_the_plan_accepts(starter):
+    for line in starter.sheet:
+        if steps := slider_steps(starter, line):
+            assert starter[line] in steps
+            assert all(line.minimum <= step <= line.maximum for step in steps if step != starter[line])
+    racks = edit(starter, {"design.system": "gb200-nvl72", "design.nodes": "36"})
+    assert slider_steps(racks, racks.line("design.nodes"))[:4] == [18, 36, 54, 72]
+
+
+def test_long_and_wide_tables_split_evenly_and_lose_nothing():
+    assert paginate([10] * 11, 100) == [range(6), range(6, 11)]
+    assert paginate([500, 10], 100) == [range(1), range(1, 2)]
+    parts = split_columns(Table("", list("abcdef"), [Row([Cell(text) for text in "ABCDEF"])]), 4)
+    assert ["".join(cell.text for cell in part.rows[0].cells) for part in parts] == ["ABCD", "AEF"]
