@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from planner.sheet import operators as op
-from planner.sheet.expressions import Call, Constant, Expr, Word
+from planner.sheet.expressions import Call, Constant, Expr, Word, call
 from planner.sheet.formatting import describe
 from planner.sheet.lines import Check, Formula, Line, Outcome, lines_in
 from planner.sheet.printing import Text, fill_in
@@ -38,10 +38,12 @@ def explain(result: Result, key: Key) -> Explanation:
     decided: list[tuple[Expr, bool]] = []
     taken = _branches_taken(line.expression, result, decided)
     currency = result.sheet.currency
+    # Of a list of alternatives, only the one that holds is worth reading.
+    decided = [(c, holds) for c, holds in decided if holds or not (isinstance(line, Outcome) or _picks_a_word(c))]
     conditions = [
-        ("" if holds else "not: ") + _words(condition, lambda feed: feed.label, currency).text
+        ("" if holds else "not: ")
+        + _words(_branches_taken(condition, result, []), lambda feed: feed.label, currency).text
         for condition, holds in decided
-        if holds or isinstance(line, Outcome) or not _picks_a_word(condition)
     ]
     return Explanation(
         line,
@@ -78,9 +80,11 @@ def _branches_taken(expression: Expr, result: Result, decided: list[tuple[Expr, 
     if expression.operator in (op.WHEN, op.KNOWN_OR):
         with np.errstate(all="ignore"):
             first = float(expression.arguments[0].evaluate(result.values))
+        if expression.operator is op.KNOWN_OR:
+            if math.isnan(first):
+                decided.append((call(op.IS_KNOWN, expression.arguments[0]), False))
+            return _branches_taken(expression.arguments[math.isnan(first)], result, decided)
         if not math.isnan(first):
-            if expression.operator is op.KNOWN_OR:
-                return _branches_taken(expression.arguments[0], result, decided)
             decided.append((expression.arguments[0], bool(first)))
             return _branches_taken(expression.arguments[1 if first else 2], result, decided)
     arguments = tuple(_branches_taken(argument, result, decided) for argument in expression.arguments)

@@ -97,7 +97,7 @@ class Result:
         if line.key in self.solved:
             return Source("Solved for this design", Confidence.SOLVED)
         if isinstance(line, Input) and math.isnan(line.default):
-            return Source("Unknown: enter it if you have it", Confidence.UNKNOWN)
+            return Source("Unknown: enter it if you have it" if line.settable else "Nothing found", Confidence.UNKNOWN)
         if isinstance(line, Formula):
             return line.source or Source("Computed", Confidence.COMPUTED)
         return line.source or Source("Planning assumption", Confidence.ASSUMED)

@@ -12,6 +12,7 @@ from planner.sheet import (
     Scope,
     Section,
     Severity,
+    any_of,
     ceil,
     floor,
     is_known,
@@ -250,8 +251,28 @@ def _rack_scale(s: Section, hardware: Hardware, switch: SwitchLines, down: Line,
         "One for each node port, unless oversubscribed.",
     )
     core_links = when(racks > known_or(pod, racks), uplinks, 0)
-    leaf = rails * racks * ceil(hardware.nodes_per_unit / down)
+    shared = s.input(
+        "racks_per_leaf",
+        "Racks that share a leaf",
+        u.RACKS,
+        1,
+        "One in NVIDIA's GB200 design.",
+        minimum=1,
+        maximum=64,
+        scope=Scope.DESIGN,
+    )
+    s.check(
+        "leaves_filled",
+        "The leaves are well filled",
+        any_of(racks <= shared, 2 * shared * hardware.nodes_per_unit > down),
+        "Each leaf has room for more racks than share it, so a vendor's design may need fewer switches. "
+        "Try more racks on a leaf.",
+        severity=Severity.NOTE,
+        fix=shared,
+    )
+    groups = ceil(racks / shared)
+    leaf = rails * groups * ceil(shared * hardware.nodes_per_unit / down)
     # The published ratios assume switches as large as NVIDIA's; smaller ones are counted by their ports.
-    spine = largest(rails * ceil(known_or(spines_per_leaf, 0) * racks), ceil((uplinks + core_links) / switch.radix))
-    core = when(core_links > 0, largest(ceil(known_or(cores_per_rack, 0) * racks), ceil(core_links / switch.radix)), 0)
+    spine = largest(rails * ceil(known_or(spines_per_leaf, 0) * groups), ceil((uplinks + core_links) / switch.radix))
+    core = when(core_links > 0, largest(ceil(known_or(cores_per_rack, 0) * groups), ceil(core_links / switch.radix)), 0)
     return leaf, spine, core, uplinks, core_links

@@ -167,8 +167,7 @@ def pack_racks(s: Section, hardware: Hardware, load: Load) -> Racks:
         "rack_power_enough",
         "A rack's power takes its servers",
         rack_power <= power,
-        "Needs {0} a rack and the room gives {1}. Put fewer servers in a rack, upgrade the racks, "
-        "or pick a smaller system.",
+        "Needs {0} a rack and the room gives {1}. Bring more power to each rack, or pick a smaller system.",
         rack_power,
         power,
         fix=power,

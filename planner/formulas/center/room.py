@@ -306,7 +306,8 @@ def _cooling(s: Section, picker: Picker, hardware: Hardware, load: Load, racks: 
         "rack_can_be_cooled",
         "This cooling can take a rack's heat",
         racks.rack_power <= limit,
-        "A rack makes {0}, and this kind of cooling usually takes at most {1}. Put fewer servers in a rack.",
+        "A rack makes {0}, and this kind of cooling usually takes at most {1}. Lower the power of a rack, "
+        "or use stronger cooling.",
         racks.rack_power,
         limit,
         severity=Severity.WARNING,

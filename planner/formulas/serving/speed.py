@@ -171,7 +171,15 @@ def serving_speed(
     )
 
     target = traffic.token_time_target
-    allowed = smallest((target - weight_time(peak_batch)) / per_sequence, target / (arithmetic + per_sequence))
+    alone = largest(weight_time(peak_batch), arithmetic) + per_sequence
+    aim = s.line(
+        "token_time_aim",
+        "Time for each token to size on",
+        u.MILLISECOND,
+        when(alone <= target, target, 2 * alone),
+        "The target; or twice the best time where no batch can meet it, since a batch of one would not help.",
+    )
+    allowed = smallest((aim - weight_time(peak_batch)) / per_sequence, aim / (arithmetic + per_sequence))
     batch = s.line(
         "batch",
         "Batch within the latency target",
@@ -208,7 +216,7 @@ def serving_speed(
     )
     measured = {
         "mixtures of experts": model.experts <= 0,
-        "latent, compressed or recurrent layers": holds(model.shape.has_plain_attention),
+        "layers other than plain attention": holds(model.shape.has_plain_attention),
         "this weight format": weights.format.is_("fp8", "nvfp4"),
         "pipelines": service.pp <= 1,
         "this vendor's GPUs": holds(gpu.entry.vendor == "NVIDIA"),

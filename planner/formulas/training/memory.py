@@ -139,7 +139,7 @@ def _check_validation(s: Section, job: Job) -> None:
     measured = {
         "this framework": holds(job.framework.validated),
         "full training of a mixture of experts": negate(all_of(job.method.is_("full"), job.model.experts > 0)),
-        "latent, compressed or recurrent layers": holds(job.model.shape.has_plain_attention),
+        "layers other than plain attention": holds(job.model.shape.has_plain_attention),
         "offload": job.layout.offload.is_("none"),
     }
     s.check_each(

@@ -27,7 +27,7 @@ from planner.sheet import units as u
 
 _PIPELINE = reported("Narayanan et al., arXiv 2104.04473", "2021")
 _FITTED = estimate("Fitted to tuned Llama runs of Megatron-Bridge and the Llama 3 paper", "2026-12")
-_NARROWEST_FITTED = 8192
+_SMALLEST_FITTED = 60e9
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def training_speed(job: Job, state: State, activations: Activations, memory: Mem
     measured = {
         "mixtures of experts": job.model.experts <= 0,
         "QLoRA": negate(job.method.is_("qlora")),
-        "models narrower than Llama 70B, which ran up to 2.5 times slower": job.model.hidden >= _NARROWEST_FITTED,
+        "small models (some ran 2.5 times slower)": job.model.parameters >= _SMALLEST_FITTED,
         "this vendor's GPUs": holds(hardware.gpu.entry.vendor == "NVIDIA"),
     }
     s.check_each(
