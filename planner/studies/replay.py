@@ -112,24 +112,41 @@ class _LiveBlocks:
         return total
 
 
+class _PrefixTree:
+    """Every prefix seen, since a cache can reuse only a whole prefix. New blocks are stored as one branch."""
+
+    def __init__(self) -> None:
+        self._blocks: list[int | str | None] = [None]
+        self._last_user = [0]
+        self._branches: dict[tuple[int, int | str], int] = {}
+
+    def use(self, blocks: Sequence[int | str], request: int) -> list[int]:
+        """The request that last used each leading block that has been seen before."""
+        earlier_users, node = [], 0
+        for block in blocks:
+            if node and self._blocks[node + 1] == block:
+                node += 1
+            elif branch := self._branches.get((node, block)):
+                node = branch
+            else:
+                break
+            earlier_users.append(self._last_user[node])
+            self._last_user[node] = request
+        if fresh := blocks[len(earlier_users) :]:
+            self._branches[node, fresh[0]] = len(self._blocks)
+            self._blocks += [*fresh, None]
+            self._last_user += [request] * (len(fresh) + 1)
+        if len(self._blocks) > BLOCK_LIMIT:
+            raise InputError(f"The trace is over the limit of {BLOCK_LIMIT:,} distinct blocks. Import a part of it.")
+        return earlier_users
+
+
 def replay(requests: Iterable[Request], block_tokens: int) -> Replay:
-    # A block is known by its id and its parent, since a cache can reuse only a whole prefix.
-    nodes: dict[tuple[int, int | str], int] = {}
-    last_user: list[int] = []
-    live = _LiveBlocks()
+    prefixes, live = _PrefixTree(), _LiveBlocks()
     tokens_at_depth: defaultdict[int, int] = defaultdict(int)
     number, inputs, outputs, first, last = 0, 0, 0, float("inf"), float("-inf")
     for number, request in enumerate(requests, start=1):
-        earlier_users, node = [], -1
-        for block in request.blocks:
-            node = nodes.setdefault((node, block), len(nodes))
-            if node < len(last_user):
-                earlier_users.append(last_user[node])
-                last_user[node] = number
-            else:
-                last_user.append(number)
-        if len(nodes) > BLOCK_LIMIT:
-            raise InputError(f"the trace is over the limit of {BLOCK_LIMIT:,} distinct blocks. Import a part of it.")
+        earlier_users = prefixes.use(request.blocks, number)
         # What is reused of an earlier request is the head of what that request still holds in the stack.
         stretches = [(user, len(list(blocks))) for user, blocks in groupby(earlier_users)]
         left = request.input_tokens
