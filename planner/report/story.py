@@ -131,7 +131,11 @@ def summary(sized: Sized) -> Summary:
 
 
 def footer(sized: Sized) -> str:
-    return f"{sized.plan.name} · {sized.title} · A planning estimate, not a quote"
+    return f"{cut_short(sized.plan.name, 50)} · {cut_short(sized.title, 40)} · A planning estimate, not a quote"
+
+
+def cut_short(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
 
 
 def _section(topic: Topic, workload: Workload | None) -> str:

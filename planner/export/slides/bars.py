@@ -26,6 +26,7 @@ from planner.export.slides.shapes import BODY, INK, Area, fill, line_count, set_
 from planner.export.text import clean
 from planner.report.charts import Bars, Rule
 from planner.report.scales import Scale, bar_scale, bar_totals
+from planner.report.story import cut_short
 
 _KINDS = {
     (True, True): XL_CHART_TYPE.BAR_STACKED,
@@ -36,11 +37,13 @@ _KINDS = {
 _CHART_DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/chartDrawing"
 _UNNAMED = "\u00a0"
 """The totals are an unfilled series, blank in the legend. LibreOffice would delete the wrong entry from lying bars."""
-_HEADROOM = 0.12
+_HEADROOM, _LONGEST_NAME = 0.12, 64
 _RULE_SIZE, _RULE_HEIGHT = 13, 18
 
 
 def add_bars(slide: Any, bars: Bars, currency: str) -> None:
+    # A name that has to wrap crowds its neighbours off the axis.
+    bars = replace(bars, categories=[cut_short(name, _LONGEST_NAME) for name in bars.categories])
     parts = [series for series in bars.series if any(value > 0 or value < 0 for value in series.values)] or bars.series
     # Bars that only ever go opposite ways, as in a tornado, need no stacking. Unstacked, their ends can be labelled.
     stacks = zip(*(series.values for series in parts), strict=True)

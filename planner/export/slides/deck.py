@@ -1,7 +1,6 @@
 """An empty 16:9 deck with the product's theme, and slides whose titles are real placeholders."""
 
 import re
-import textwrap
 from copy import deepcopy
 from datetime import UTC, datetime
 from typing import Any
@@ -81,7 +80,7 @@ class Deck:
                     # LibreOffice ignores the master's look of a footer that has no place of its own.
                     footer = slide.shapes[-1]
                     footer.left, footer.top, footer.width, footer.height = _FOOT[kind][0].lengths()
-                    set_text(footer.text_frame, textwrap.shorten(self._footer, 220, placeholder="…"), 10, MUTED)
+                    set_text(footer.text_frame, self._footer, 10, MUTED)
         return slide
 
 
