@@ -19,7 +19,7 @@ from planner.studies.risk import COSTS, Breach, Risk, Swing, tornado
 RANKS = (10, 50, 90)
 TOTAL = "budget.total"
 
-_TORNADO_BARS = 8
+_TORNADO_BARS = 7
 _LIKELY, _POSSIBLE = 0.5, 0.1
 _UNPRICED = "The servers have no price, so the costs cannot be judged. Enter a quote on the Budget tab."
 
@@ -127,14 +127,16 @@ def tornado_chart(sized: Sized, key: str = TOTAL) -> Chart:
     least, most = (said(sized, value, result) for value in sorted((first.at_low, first.at_high)))
     return Bars(
         subject,
-        f"“{full_label(sized, first.input.line)}” matters most: it takes {sized.text(result)} "
-        f"down to {least} or up to {most}",
+        f"“{full_label(sized, first.input.line)}” matters most: alone, it takes “{result.label}” "
+        f"from {least} to {most}",
         _bar_names(sized, swings),
         Axis(f"Change from {sized.text(result)}", result.unit),
         [
             BarSeries("Input at its low", [swing.at_low - planned for swing in swings], Hue.BLUE),
             BarSeries("Input at its high", [swing.at_high - planned for swing in swings], Hue.ORANGE),
         ],
+        # Both ends of a range may move the result the same way, and the two changes never add up.
+        stacked=False,
     )
 
 

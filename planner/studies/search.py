@@ -16,7 +16,7 @@ from planner.studies.candidates import design_for, with_nodes
 from planner.studies.comparison import WORK_COST, errors, is_priced
 from planner.studies.relaxing import Relaxation, gpus_to_run, relax, smallest_that_runs
 
-LARGEST, CHEAPEST, ENOUGH, PLANNED = "largest", "cheapest work", "meets demand", "the plan's"
+LARGEST, CHEAPEST, ENOUGH, PLANNED = "largest", "cheapest", "meets demand", "planned"
 
 _TRIES = 8
 """Sizes tried for each purpose. A job on the whole cluster may find no layout at some node counts."""

@@ -39,7 +39,7 @@ class WhatIfPage(StudyPage):
         super().__init__(document)
         self.question: Question | None = None
         self._mapped: Question | None = None
-        self.result, self.first, self.second = LinePicker("Result"), Dial("Input"), Dial("Second input", "None")
+        self.result, self.first, self.second = LinePicker("Result"), Dial("First input"), Dial("Second input", "None")
         self.solving, self.held = QCheckBox("Solve layouts at each point"), label(role="muted", wrap=True)
         self.target, self.solve, self.solution = QLineEdit(), QPushButton("Solve"), label(wrap=True)
         self.use, self.reset = QPushButton("Use these values"), QPushButton("Reset")
@@ -137,7 +137,7 @@ class WhatIfPage(StudyPage):
     def _controls(self) -> QWidget:
         result = column(label("Result"), self.result, spacing=4)
         target = column(
-            label("Find the first input that gives"), row(self.target, self.solve), self.solution, spacing=4
+            label("Solve the first input for a result of"), row(self.target, self.solve), self.solution, spacing=4
         )
         layouts = column(self.solving, self.held, spacing=2)
         rows = column(result, self.first, self.second, row(self.use, self.reset), target, layouts, None, spacing=12)

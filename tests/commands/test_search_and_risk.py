@@ -1,0 +1,43 @@
+import json
+
+import pytest
+
+from planner.cli import main
+
+
+@pytest.fixture
+def run(capsys):
+    def printed(*words):
+        assert main(words) == 0
+        return capsys.readouterr().out
+
+    return printed
+
+
+def test_searchs_best_design_has_the_figures_that_calc_gives_it(run):
+    best = json.loads(run("search", "--json"))["designs"][0]
+    settings = ("--set", f"design.system={best['system']}", "--set", f"design.nodes={best['nodes']}")
+    values = json.loads(run("calc", "--json", *settings))["values"]
+    assert (best["capital"], best["limit"]) == (values["budget.capital"], values["site.binding_limit"])
+
+
+def test_a_search_with_nothing_feasible_is_a_result(run):
+    found = json.loads(run("search", "--json", "--set", "budget.limit=100k"))
+    assert found["designs"] == []
+    assert found["relax"]["values"]["budget.limit"] > 100_000
+    assert found["relax"]["message"] in run("search", "--set", "budget.limit=100k")
+
+
+def test_risk_prints_ordered_percentiles_and_its_assumptions(run):
+    risk = json.loads(run("risk", "--samples", "500", "--json"))
+    assert risk["samples"] == 500
+    for key in ("budget.capital", "budget.total", "train.run_time"):
+        assert risk["percentiles"][key]["p10"] < risk["percentiles"][key]["p50"] < risk["percentiles"][key]["p90"]
+    assert risk["chance_over"]["site.power_limit"] is None
+    assert "independent" in run("risk", "--samples", "500")
+
+
+@pytest.mark.parametrize(("flag", "value"), [("samples", "0"), ("samples", "99999999999"), ("seed", "-1")])
+def test_risk_refuses_a_count_or_seed_out_of_range(capsys, flag, value):
+    assert main(["risk", f"--{flag}", value]) == 2
+    assert flag in capsys.readouterr().err
