@@ -25,7 +25,12 @@ def test_a_search_with_nothing_feasible_is_a_result(run):
     found = json.loads(run("search", "--json", "--set", "budget.limit=100k"))
     assert found["designs"] == []
     assert found["relax"]["values"]["budget.limit"] > 100_000
-    assert found["relax"]["message"] in run("search", "--set", "budget.limit=100k")
+    assert "raise the budget" in found["relax"]["message"]
+
+
+def test_search_prints_the_ranking_and_what_is_ruled_out(run):
+    text = run("search")
+    assert text.index("cheapest") < text.index("Feasible designs") < text.index("needs liquid cooling")
 
 
 def test_risk_prints_ordered_percentiles_and_its_assumptions(run):

@@ -21,10 +21,10 @@ def systems(*ids):
 
 def every_feasible_size(sized, system):
     """Sizes each node count as a plan of its own, with none of the search's code."""
-    feasible = {}
+    feasible, trial = {}, None
     for nodes in range(system.nodes_per_unit, 19, system.nodes_per_unit):
         design = Design(id=sized.design.id, values={"design.system": system.id, "design.nodes": str(nodes)})
-        trial = size(sized.plan.changed(designs=[design]))
+        trial = size(sized.plan.changed(designs=[design]), earlier=trial)
         if not any(finding.severity == "error" for finding in trial.problems):
             feasible[nodes] = trial
     return feasible
@@ -144,7 +144,7 @@ def test_a_quote_of_any_design_is_used_for_its_system(campus):
 
 
 def test_the_users_own_systems_are_searched(starter):
-    own = systems("dgx-b200")[0].changed(id="bargain", name="Bargain", price_usd=100_000)
+    own = systems("dgx-b200")[0].changed(id="bargain", name="Bargain", price_usd=100_000, price_low_usd=None)
     found = search(size(starter.plan, library=Catalog([own])))
     assert found.candidates[0].sized.plain("design.system") == "bargain"
 

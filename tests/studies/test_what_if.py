@@ -3,8 +3,7 @@ import pytest
 
 from planner.errors import InputError
 from planner.report.what_if import Question, heat_map, held_note, slider_values, sweep_chart, what_if_answer
-from planner.sheet.entering import read_value, write_value
-from planner.sheet.lines import Worded
+from planner.sheet.lines import Input, Worded
 from planner.sizing.editing import edit
 from planner.studies.what_if import Probe, Span, default_span, seek
 
@@ -64,15 +63,17 @@ def test_a_value_that_breaks_a_limit_is_flagged(starter):
     assert "fails" not in what_if_answer(question, {"design.nodes": 7}).sentence
 
 
-def test_every_input_has_a_span_of_values_that_could_be_typed(campus):
+def test_every_input_has_a_span_of_values_within_its_limits(campus):
     inputs = probe_of(campus, "train.run_cost", solving=True).inputs()
     assert len(inputs) > 200
     for line in inputs:
         values = slider_values(campus, default_span(campus, line), campus[line])
         assert len(values) > 1 or isinstance(line, Worded), line.key
         assert np.isfinite(values).all(), line.key
-        for value in (values[0], values[len(values) // 3], values[-1]):
-            assert read_value(line, write_value(line, value), "USD") == pytest.approx(value)
+        if isinstance(line, Input):
+            assert line.minimum <= values[0] <= values[-1] <= line.maximum, line.key
+            assert values[0] > 0 or not line.positive, line.key
+            assert not line.unit.whole or all(value == round(value) for value in values), line.key
 
 
 def test_a_backward_span_is_refused(starter):
