@@ -134,7 +134,9 @@ def test_an_unpriced_item_is_named_until_its_price_is_typed(path, recalculated):
 def test_a_failed_check_quotes_the_new_figures_and_reaches_the_summary(sized, recalculated):
     values, capital = all_values(recalculated["nodes"]), with_changes(sized, CHANGES["nodes"])["budget.capital"]
     assert any(f"${capital:,.0f}" in str(text) for at, text in values.items() if at.startswith("Checks!"))
-    assert "problem" in [text for at, text in values.items() if at.startswith("Summary!")]
+    summary = [str(text) for at, text in values.items() if at.startswith("Summary!")]
+    assert "problem" in summary
+    assert any(text.startswith("First problem: ") and "Building work" in text for text in summary)
 
 
 def test_formulas_too_long_for_excel_are_split(sized, tmp_path, monkeypatch):

@@ -15,7 +15,7 @@ from tests.workbooks import all_values, exported
 AWKWARD = ("=1+1", "+SUM(A1)", "@x <b>&amp; \"q\" {0} 'r'", "#N/A", "计算中心 Ζεύς \x07")
 EXCEL_2007 = {
     "ABS", "AND", "COUNTIF", "EXP", "FIXED", "IF", "IFERROR", "INDEX", "INT", "ISNUMBER", "LN", "MATCH", "MAX", "MID",
-    "MIN", "NA", "NOT", "OR", "POWER", "ROUND", "ROW", "SQRT", "SUM", "TANH", "VALUE",
+    "MIN", "NA", "NOT", "OR", "POWER", "ROUND", "ROW", "SQRT", "SUM", "TANH", "TRIM", "VALUE",
 }  # fmt: skip
 
 
@@ -79,8 +79,9 @@ def test_charts_have_visible_axes_and_caches(path):
         assert all(ref.find("*/{*}ptCount") is not None for ref in chart.iter("{*}numRef", "{*}strRef"))
         assert chart.find(".//{*}numCache/{*}pt") is not None
         assert chart.find(".//{*}barChart/{*}ser/{*}smooth") is None
-        order = [series.find("{*}idx").get("val") for series in chart.iter("{*}ser")]
-        assert len(set(order)) == len(order)
+        for tag in ("{*}idx", "{*}order"):
+            numbers = [series.find(tag).get("val") for series in chart.iter("{*}ser")]
+            assert len(set(numbers)) == len(numbers)
 
 
 def test_validation_and_merged_cells_are_within_limits(book):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Container, Sequence
 from copy import copy
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from openpyxl import Workbook
@@ -26,6 +27,7 @@ Value = float | str | bool | None
 _FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_TITLE = 31
 _TALLEST_ROW = 409
+_FIRST_EAST_ASIAN = "\u2e80"
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,18 @@ def clean(text: str) -> str:
     return _FORBIDDEN_IN_XML.sub("", text)
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
-    """In the units of a column's width, for 10-point type. East Asian letters are twice as wide."""
-    return len(text) * 0.9 if text.isascii() else sum(1.9 if letter >= "\u2e80" else 0.9 for letter in text)
+    """In the units of a column's width, for 10-point type."""
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter >= _FIRST_EAST_ASIAN:
+        return 1.95
+    if letter in " fijlrtI.,:;'()-/":
+        return 0.56
+    return 1.38 if letter.isupper() or letter in "mw%&@" else 1.06
 
 
 def _lines_needed(text: str, room: float) -> int:

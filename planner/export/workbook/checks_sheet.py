@@ -29,13 +29,22 @@ _UNTESTED_MESSAGE = "A figure that this check needs is unknown."
 
 @dataclass(frozen=True)
 class Statuses:
-    """The column of status words."""
+    """The columns of status words and of messages."""
 
     cells: str
-    words: list[str]
+    message_cells: str
+    said: list[tuple[str, str]]
+    """Each check's status and message."""
 
     def count(self, word: str) -> Live:
-        return Live(f"COUNTIF({self.cells},{excel_text(word)})", self.words.count(word))
+        return Live(f"COUNTIF({self.cells},{excel_text(word)})", sum(status == word for status, _ in self.said))
+
+    def first_message(self, word: str) -> Live:
+        """With a space after it, or nothing when no check has that status."""
+        opening = f"First {word}: "
+        found = f"INDEX({self.message_cells},MATCH({excel_text(word)},{self.cells},0))"
+        message = next((f"{opening}{message} " for status, message in self.said if status == word), "")
+        return Live(f'IFERROR({excel_text(opening)}&{found}&" ","")', message)
 
 
 def write_checks(canvas: Canvas, cells: LineCells, model: Model) -> Statuses:
@@ -43,17 +52,17 @@ def write_checks(canvas: Canvas, cells: LineCells, model: Model) -> Statuses:
     canvas.start("Checks", "Each is tested again whenever an input changes. A failed check stops no calculation.")
     canvas.headings(("Check", "Status", "Holds", "Cause and remedy", "Name in formulas"), centred=(2, 3))
     canvas.freeze_header()
-    first, words = canvas.at(2), []
+    first, said = canvas.at(2), []
     checks = [line for line in model.sized.sheet if isinstance(line, Check)]
     for topic in reversed(Topic):
         for heading, lines in grouped(model.sized, (check for check in checks if check.topic is topic)).items():
             canvas.across(f"{topic}  ·  {heading}", looks.GROUP)
-            words += [_write_check(canvas, cells, model, line) for line in lines if isinstance(line, Check)]
+            said += [_write_check(canvas, cells, model, line) for line in lines if isinstance(line, Check)]
     canvas.across("This workbook", looks.GROUP)
     last = canvas.at(2)
-    words.append(_write_inputs_check(canvas, cells))
+    _write_inputs_check(canvas, cells)
     colour_statuses(canvas, first, last)
-    return Statuses(first.through(last), words)
+    return Statuses(first.through(last), replace(first, column=4).through(replace(last, column=4)), [*said, (OK, "")])
 
 
 def colour_statuses(canvas: Canvas, first: Place, last: Place) -> None:
@@ -63,7 +72,7 @@ def colour_statuses(canvas: Canvas, first: Place, last: Place) -> None:
         canvas.sheet.conditional_formatting.add(f"{first.local}:{last.local}", rule)
 
 
-def _write_check(canvas: Canvas, cells: LineCells, model: Model, check: Check) -> str:
+def _write_check(canvas: Canvas, cells: LineCells, model: Model, check: Check) -> tuple[str, str]:
     name, holds, failed = model.name(check), model.sized.plain(check), FAILED[check.severity]
 
     def by_result(passes: str, fails: Live, untested: str) -> Live:
@@ -74,14 +83,15 @@ def _write_check(canvas: Canvas, cells: LineCells, model: Model, check: Check) -
     canvas.put(1, check.label)
     canvas.put(2, status, looks.TEXT.aligned("center"))
     cells.computed(canvas, 3, model, check, looks.NOTE.aligned("center"))
-    canvas.put(4, by_result("", message, _UNTESTED_MESSAGE), looks.NOTE)
+    shown = by_result("", message, _UNTESTED_MESSAGE)
+    canvas.put(4, shown, looks.NOTE)
     canvas.make_room(str(message.value), 4, looks.NOTE)
     canvas.put(5, name, looks.NOTE)
     canvas.next_row()
-    return str(status.value)
+    return str(status.value), str(shown.value)
 
 
-def _write_inputs_check(canvas: Canvas, cells: LineCells) -> str:
+def _write_inputs_check(canvas: Canvas, cells: LineCells) -> None:
     """A spreadsheet takes an emptied cell for zero, and says nothing."""
     workings, advice = cells.workings.canvas, " is empty or holds text, so the results are wrong. Enter a number."
     first = workings.at(2)
@@ -94,7 +104,6 @@ def _write_inputs_check(canvas: Canvas, cells: LineCells) -> str:
     canvas.put(3, None)
     canvas.put(4, Live(f'IFERROR(INDEX({names},MATCH(1,{flags},0))&{excel_text(advice)},"")', ""), looks.NOTE)
     canvas.next_row()
-    return OK
 
 
 def _fixed(text: str) -> Live:

@@ -7,7 +7,7 @@ from planner.export.workbook.model import Model
 from planner.export.workbook.outline import grouped, unit_label
 from planner.sheet import Formula, Line, Setting, Topic
 
-WIDTHS = (52, 20, 12, 13, 13, 21, 54, 11, 40)
+WIDTHS = (52, 21, 14, 13, 13, 21, 54, 11, 40)
 _HEADINGS = ("Input", "Value", "Unit", "Low", "High", "Basis", "Source", "Date", "Name in formulas")
 _FIRST = ("design.system", "design.nodes", "site.energy_price", "budget.limit")
 _TOPICS = (Topic.BUDGET, Topic.CENTER, Topic.FIT, Topic.KV_CACHE, Topic.CHECKPOINTS, Topic.DESIGN)
@@ -37,7 +37,7 @@ def write_inputs(canvas: Canvas, cells: LineCells, model: Model) -> None:
 
 def source_text(model: Model, line: Line) -> str:
     if line.key in model.sized.solved:
-        return "Solved by the application. It stays as it is when other inputs change: export again to solve it anew."
+        return "Solved by the application. Solving it again needs a new export."
     if isinstance(line, Setting):
         return "Changing this needs a new export."
     return model.sized.source(line).name

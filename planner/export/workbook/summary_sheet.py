@@ -19,6 +19,7 @@ _HEADLINES = ("budget.capital", "budget.yearly", "budget.total", "site.binding_l
 _DESIGN = ("design.system", "design.nodes", "design.gpus", "site.racks", "site.it_power")
 _MONEY = ("budget.limit", "budget.years", "budget.present_value", "budget.gpu_hour_cost", "budget.work_cost")
 _BIG = Look(size=18, bold=True, colour=looks.NAVY, fill=looks.BAND, align="center", ruled=False)
+_FINDING = Look(size=9, colour=looks.BAD[0], ruled=False)
 _CAPTION = Look(colour=looks.GREY, fill=looks.BAND, align="center", ruled=False)
 
 
@@ -52,7 +53,6 @@ def write_summary(
         canvas.next_row()
     canvas.gap()
     _write_status(canvas, statuses)
-    canvas.gap()
     spaces = keep_room(canvas, charts[:2], 2)
     canvas.across("Change any blue figure on Inputs, and this page follows. About has the colour key.", looks.FOOTNOTE)
     if searched := [line.label.lower() for line in present(_HEADLINES) if sized.rests_on(line, Confidence.SOLVED)]:
@@ -77,3 +77,6 @@ def _write_status(canvas: Canvas, statuses: Statuses) -> None:
     )
     canvas.put(3, tally, looks.TEXT, 2)
     canvas.next_row()
+    first, second = statuses.first_message(problem), statuses.first_message(warning)
+    canvas.set_height(28)
+    canvas.across(Live(f"TRIM({first.formula}&{second.formula})", f"{first.value}{second.value}".strip()), _FINDING)

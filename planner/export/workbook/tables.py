@@ -10,7 +10,7 @@ from planner.export.workbook.model import Model
 from planner.report.charts import HeatMap
 from planner.report.page import Cell, Row, Table
 
-_MOST_UNBROKEN_ROWS = 15
+_MOST_UNBROKEN_ROWS = 10
 _AS_EXPORTED_NOTE = "Figures in grey italics are as exported, and do not follow changes."
 
 ModelOf = Callable[[int], Model]

@@ -16,7 +16,8 @@ from planner.sheet import Check, Formula, Line, Topic
 from planner.sizing.sized import Sized
 
 WIDTHS = (46, 19, 15, 15, 15, 15, 15, 15, 15, 40)
-_CHART_HEIGHT = 270
+_CHART_HEIGHT = 244
+"""Two rows of charts fit on a page under the title."""
 _LEFT_CHART_COLUMNS = 3
 _NOTE_COLUMN = 5
 
@@ -63,7 +64,7 @@ def keep_room(canvas: Canvas, charts: Sequence[Plot | Bars], left_columns: int) 
         for chart, (left, right) in zip(pair, edges if len(pair) == 2 else [(1, canvas.printed_columns)], strict=True):
             spaces.append(ChartSpace(chart, canvas.at(left), canvas.at(right)))
             bars = len(chart.categories) if isinstance(chart, Bars) and chart.horizontal else 0
-            canvas.set_height(max(_CHART_HEIGHT, 110 + 16 * bars))
+            canvas.set_height(max(_CHART_HEIGHT, 100 + 16 * bars))
         canvas.next_row()
     return spaces
 
@@ -86,10 +87,10 @@ def write_worksheet(
     if exhibits:
         canvas.across("Worksheet", looks.HEADING)
     write_line_headings(canvas, "What it is")
+    canvas.freeze_header()
     if exhibits:
+        # Freezing so far down would leave no room to scroll.
         canvas.sheet.freeze_panes = "A3"
-    else:
-        canvas.freeze_header()
     # The bill of materials and the cash flow hold their own lines, and need not be read twice.
     listed = [line for line in model.sized.sheet if line.topic is topic and line.key not in model.overrides]
     for heading, lines in grouped(model.sized, listed).items():
