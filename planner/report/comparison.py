@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from planner.report.charts import Axis, Bars, BarSeries, Chart, Curve, Notice, Plot
-from planner.report.naming import full_label, hardware_title
+from planner.report.naming import full_label
 from planner.report.page import Answer, Cell, ChartMaker, Figure, Row, Table, Verdict, line_cell
 from planner.report.palette import Hue, nth_hue
 from planner.report.risk import spread_chart, tornado_chart
@@ -56,13 +56,9 @@ def _measures(sized: Sized) -> list[_Measure]:
     return [*measures, _Measure("demand.gpus"), _Measure("site.nodes_allowed")]
 
 
-def design_name(sized: Sized) -> str:
-    return sized.design.name or hardware_title(sized)
-
-
 def design_names(designs: Sequence[Sized]) -> list[str]:
     """Their titles, numbered where two are the same."""
-    titles = [design_name(design) for design in designs]
+    titles = [design.title for design in designs]
     return [
         f"{title} ({titles[: position + 1].count(title)})" if titles.count(title) > 1 else title
         for position, title in enumerate(titles)
@@ -85,7 +81,7 @@ def comparison_table(sized: Sized, designs: Sequence[Sized] | None = None) -> Ta
     rows.append(Row([Cell("Checks"), *map(Cell, failing), Cell("")]))
     note = (
         f"The best of each row that differs is marked, among designs that pass their checks. The cloud rents the work "
-        f"of {design_name(sized)}, {sized.text('budget.cloud_offer')}, with storage and no staff."
+        f"of {sized.title}, {sized.text('budget.cloud_offer')}, with storage and no staff."
     )
     return Table("Designs side by side", ("", *design_names(designs), _cloud_name(sized)), rows, note)
 
@@ -152,7 +148,7 @@ def turning_points(sized: Sized, designs: Sequence[Sized]) -> list[str]:
         ties = [f"a rental price of {sized.text('budget.break_even_price')}"]
         if sized.plain("budget.cloud_offer") != "reserved" and sized["budget.break_even_utilisation"] <= 1:
             ties.append(f"{sized.text('budget.break_even_utilisation')} utilisation")
-        sentences.append(f"Renting beats {design_name(sized)} below {' or '.join(ties)}.")
+        sentences.append(f"Renting beats {sized.title} below {' or '.join(ties)}.")
     return sentences
 
 

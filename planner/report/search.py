@@ -2,7 +2,6 @@
 
 from planner.report.charts import Chart, Curve, Notice, Plot
 from planner.report.comparison import TOTAL_AXIS, WORK_AXIS, work_text
-from planner.report.naming import hardware_title
 from planner.report.page import Answer, Cell, Figure, Row, Table, Verdict, line_cell
 from planner.report.palette import Hue
 from planner.report.wording import said
@@ -38,11 +37,11 @@ def search_answer(found: Search) -> Answer:
     sized, limit = best.sized, best.sized.text("site.binding_limit")
     sentences = [f"{_finding(found)}; " + ("no limit is set." if limit == "no limit" else f"its limit is {limit}.")]
     if most is not best:
-        sentences.append(f"{hardware_title(most.sized)} delivers the most work.")
+        sentences.append(f"{most.sized.title} delivers the most work.")
     if not best.meets_demand:
         enough = next((candidate for candidate in found.candidates if candidate.meets_demand), None)
         sentences.append(
-            f"The cheapest that meets the demand is {hardware_title(enough.sized)}."
+            f"The cheapest that meets the demand is {enough.sized.title}."
             if enough
             else "None meets the demand, so work will queue."
         )
@@ -59,7 +58,7 @@ def search_answer(found: Search) -> Answer:
 def _finding(found: Search) -> str:
     best = found.candidates[0].sized
     cost = best.text(WORK_COST).removesuffix("/GPU-h")
-    return f"{hardware_title(best)} does the work cheapest, at {cost} an H100-hour"
+    return f"{best.title} does the work cheapest, at {cost} an H100-hour"
 
 
 def _nothing_feasible(found: Search) -> str:
@@ -73,7 +72,7 @@ def _nothing_feasible(found: Search) -> str:
 def relaxation_text(relaxation: Relaxation) -> str:
     *earlier, last = (_change_text(relaxation, line) for line in relaxation.limits)
     changes = f"{', '.join(earlier)} and {last}" if earlier else last
-    return f"To allow {hardware_title(relaxation.design)}, {changes}."
+    return f"To allow {relaxation.design.title}, {changes}."
 
 
 def _change_text(relaxation: Relaxation, line: Line) -> str:
@@ -93,7 +92,7 @@ def candidates_table(found: Search) -> Table:
         sized = candidate.sized
         cells = [
             Cell(str(rank), rank),
-            Cell(hardware_title(sized), marked=rank == 1),
+            Cell(sized.title, marked=rank == 1),
             Cell(sized.number("design.gpus"), sized["design.gpus"]),
             line_cell(sized, WORK_COST, marked=rank == 1),
             Cell(sized.text("budget.work").removesuffix(" GPU-h"), sized["budget.work"]),
@@ -142,10 +141,10 @@ def search_chart(found: Search) -> Chart:
             [candidate.sized["budget.total"] for candidate in members],
             hue,
             "points",
-            [hardware_title(candidate.sized) for candidate in members],
+            [candidate.sized.title for candidate in members],
         )
         for name, members, hue in groups
         if members
     ]
-    finding = f"{hardware_title(best.sized)} delivers {work_text(best.sized)} for {best.sized.text('budget.total')}"
+    finding = f"{best.sized.title} delivers {work_text(best.sized)} for {best.sized.text('budget.total')}"
     return Plot(_SUBJECT, finding, WORK_AXIS, TOTAL_AXIS, curves)

@@ -20,6 +20,7 @@ from planner.sizing.solver import solve
 _WIDENING = 1e4
 """A target is looked for this many times below and above the values in view."""
 _PROBES = 33
+_UNKNOWN_PRICES = (1e3, 1e7)
 _CLOSE = 1e-9
 _WIDE_SPAN = 30
 """A span whose ends differ by this factor is stepped through by ratio."""
@@ -131,6 +132,8 @@ def default_span(sized: Sized, line: Line) -> Span:
     if value > 0:
         low, high = sized.range(line) or (value, value)
         low, high = min(low, value / 2), max(high, value * 2)
+    elif math.isnan(value) and line.unit in (u.MONEY, u.USD):
+        low, high = _UNKNOWN_PRICES
     else:
         low, high = min(0, 2 * value), 0.5 if line.unit is u.FRACTION else 10 * line.unit.scale
     return _allowed(line, low, high)

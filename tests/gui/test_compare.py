@@ -8,7 +8,6 @@ from planner.gui.presentation.window import Presentation
 from planner.gui.tabs.compare import FIND, RISK, SIDE_BY_SIDE, WHAT_IF, CompareTab
 from planner.plan.file import STARTER
 from planner.report.charts import HeatMap
-from planner.report.naming import hardware_title
 
 PATIENCE_MS = 60_000
 AWKWARD_NAME = "=<b>R&D</b> 研究"
@@ -50,7 +49,7 @@ def test_a_meeting_from_search_to_an_exported_deck(qtbot, open_window, answers, 
         if candidate.sized.plain("design.system") == "dgx-b300"
     )
     finding.table.selectRow(position)
-    assert finding.adopt.text() == f"Adopt {hardware_title(wanted)}"
+    assert finding.adopt.text() == f"Adopt {wanted.title}"
     qtbot.mouseClick(finding.adopt, Qt.MouseButton.LeftButton)
     assert len(document.sized.plan.designs) == 4
     assert document.sized["budget.total"] == wanted["budget.total"]

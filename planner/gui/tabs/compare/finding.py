@@ -12,7 +12,6 @@ from planner.gui.tabs.compare.study import StudyPage, split
 from planner.gui.widgets.basics import card, column, label, literal, row
 from planner.gui.widgets.chart_deck import ChartCard
 from planner.gui.widgets.table_view import ReportTableView
-from planner.report.naming import hardware_title
 from planner.report.search import candidates_table, ruled_out_table, search_answer, search_chart
 from planner.sizing.sized import Sized
 from planner.studies.candidates import adopt
@@ -90,7 +89,7 @@ class FindPage(StudyPage):
         """The note gives the selected row's long texts, which the table may cut short."""
         chosen, current, table = self._chosen(), self.table.current_row(), self.table.table_model.table
         self.adopt.setVisible(chosen is not None)
-        self.adopt.setText(literal(f"Adopt {hardware_title(chosen)}") if chosen else "")
+        self.adopt.setText(literal(f"Adopt {chosen.title}") if chosen else "")
         self.note.setText(" ".join(cell.text for cell in current.cells[2:]) if current and not chosen else table.note)
 
     def _adopt(self) -> None:
@@ -102,6 +101,6 @@ class FindPage(StudyPage):
             if plan.designs == self.document.sized.plan.designs:
                 self.document.select_design(plan.current_design)
             else:
-                self.document.apply(plan, f"Adopt {hardware_title(chosen)}")
+                self.document.apply(plan, f"Adopt {chosen.title}")
             # Taking one of the results changes none of them.
             self._searched = self.document.sized

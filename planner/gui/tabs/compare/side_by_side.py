@@ -17,7 +17,6 @@ from planner.report.comparison import (
     comparison_answer,
     comparison_table,
     cost_and_work_chart,
-    design_name,
     side_by_side_chart,
     turning_points,
 )
@@ -48,7 +47,7 @@ class SideBySidePage(StudyPage):
     def refresh(self) -> None:
         sized = self.document.sized
         measured = sized.is_overridden(_SPEED)
-        self.speed_caption.setText(f"Measured speed of {design_name(sized)}, for each GPU, relative to H100")
+        self.speed_caption.setText(f"Measured speed of {sized.title}, for each GPU, relative to H100")
         self.speed.show_value(sized.number(_SPEED) if measured else "", f"{sized.text(_SPEED)}, estimated")
         self.problem.hide()
         self.start("Comparing the designs…", lambda _: size_all(sized), lambda designs: self._show(sized, designs))
