@@ -18,7 +18,7 @@ from planner.sizing.sized import Sized
 
 _CASH_HUES = {
     "Capital": Hue.BLUE,
-    "Energy": Hue.YELLOW,
+    "Energy": Hue.GREEN,
     "Staff": Hue.PURPLE,
     "Support": Hue.ORANGE,
     "Space": Hue.SKY,

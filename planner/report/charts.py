@@ -44,6 +44,8 @@ class Curve:
     sweep: Sweep | None = None
     live: Sequence[tuple[Expr, Expr]] = ()
     """For the workbook: x and y of each point."""
+    tips: Sequence[str] = ()
+    """Names for the hover read-out alone, where labels would crowd the chart."""
 
 
 @dataclass(frozen=True)

@@ -110,6 +110,7 @@ def fabric_diagram(sized: Sized, _: str = "") -> Chart:
             boxes.append(Box(_BOXES_IN_A_LEVEL, 3 * row, 0.6, 1, "…", outlined=False))
         links += [(low, 3.0 * row - 2, high, 3.0 * row) for low in below for high in centres]
         below = centres
+    boxes.append(Box(_BOXES_IN_A_LEVEL, 0, 0.6, 1, outlined=False))  # Keeps a small fabric centred.
     network = fabric.network
     finding = (
         f"{sized.text(network.switches)} and {sized.number(network.links)} cables join "

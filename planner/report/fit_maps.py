@@ -6,6 +6,7 @@ from planner.catalog.compute import System
 from planner.catalog.models.shape import Model
 from planner.report.charts import Axis, Bars, BarSeries, Chart, HeatMap, Notice
 from planner.report.palette import Hue
+from planner.report.wording import said
 from planner.sheet import units as u
 from planner.sizing.sized import Sized
 from planner.studies.fit import gpus_by_model, gpus_by_system
@@ -36,13 +37,21 @@ def gpus_needed(sized: Sized, workload: str) -> Chart:
         return Notice(subject, "No layout was found that fits on any system of the catalog.")
     needs.sort(key=lambda need: (need.gpus, need.system.name))
     low, high, model = needs[0].gpus, needs[-1].gpus, sized.text(f"{workload}.model")
-    spread = f"{low:,.0f} to {high:,.0f} GPUs, by system" if low < high else f"{low:,.0f} on every system"
+    spread = (
+        f"{low:,.0f} to {high:,.0f} GPUs, by system"
+        if low < high
+        else f"{said(sized, low, 'design.gpus')} of any system"
+    )
     bars = [
         BarSeries(name, [need.gpus if (need.system.id == own) == is_own else math.nan for need in needs], hue)
         for name, is_own, hue in (("This design", True, Hue.BLUE), ("Other systems", False, Hue.GREY))
     ]
     return Bars(
-        subject, f"{model} needs {spread}", [need.system.short_name for need in needs], Axis("GPUs", u.GPUS), bars
+        subject,
+        f"{'One replica of ' * (workload in sized.parts.serving)}{model} fits on {spread}",
+        [need.system.short_name for need in needs],
+        Axis("GPUs", u.GPUS),
+        bars,
     )
 
 

@@ -69,7 +69,7 @@ def memory_chart(sized: Sized, w: str) -> Chart:
     job, memory = sized.parts.training[w].job, sized.parts.training[w].memory
     parts, recompute = [*memory.parts.values(), memory.slack], job.layout.recompute
     other = "none" if sized.plain(recompute) == "full" else "full"
-    variants = {
+    variants: dict[str, dict[str, float]] = {
         "Twice the GPUs": {job.layout.gpus.key: 2 * sized[job.layout.gpus]},
         "Twice the sequence": {job.sequence.key: 2 * sized[job.sequence]},
         "Full recomputation" if other == "full" else "No recomputation": {
@@ -129,8 +129,11 @@ def layouts_chart(sized: Sized, w: str) -> Chart:
         chosen = chosen[:: len(chosen) * 3 // _POINTS_SHOWN + 1]
         if len(chosen):
             name = verdict.options[position].capitalize()
+            tips = [_name(sized, w, layouts, i) for i in chosen.tolist()]
             curves.append(
-                Curve(name, layouts[reserved][chosen].tolist(), layouts[speed][chosen].tolist(), hue, "points")
+                Curve(
+                    name, layouts[reserved][chosen].tolist(), layouts[speed][chosen].tolist(), hue, "points", tips=tips
+                )
             )
     fitting = int((valid & (layouts[verdict] == 0)).sum())
     return Plot(

@@ -1,12 +1,13 @@
 """Evaluating a sheet. Pinning a key serves entered inputs, overrides, sweeps, searches and risk alike."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from planner.sheet.builder import Sheet
-from planner.sheet.lines import Choice, Formula, Input, Line
+from planner.sheet.lines import Choice, Formula, Input, Line, Setting
 from planner.sheet.operators import Number
 
 Array = NDArray[np.float64]
@@ -21,13 +22,54 @@ def evaluate(sheet: Sheet, pinned: Mapping[str, ArrayLike] | None = None) -> dic
     values: dict[str, Number] = {}
     with np.errstate(all="ignore"):
         for key, line in sheet.lines.items():
-            if key in pinned:
-                values[key] = np.asarray(pinned[key], dtype=np.float64)[()]
-            elif isinstance(line, Formula):
-                values[key] = line.expression.evaluate(values)
-            elif isinstance(line, Input | Choice):
-                values[key] = np.float64(line.default)
+            if not isinstance(line, Setting):
+                values[key] = _value(line, pinned, values)
     return values
+
+
+def _value(line: Line, pinned: Mapping[str, ArrayLike], values: Mapping[str, Number]) -> Number:
+    if line.key in pinned:
+        return np.asarray(pinned[line.key], dtype=np.float64)[()]
+    if isinstance(line, Formula):
+        return line.expression.evaluate(values)
+    assert isinstance(line, Input | Choice)
+    return np.float64(line.default)
+
+
+class Evaluator:
+    """Evaluates one sheet again and again, on scalars, redoing only what the changed pins reach."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._last: tuple[Mapping[str, float], dict[str, Number]] | None = None
+
+    def __call__(self, pinned: Mapping[str, float]) -> dict[str, Number]:
+        # Read and written whole, so that threads which share a sheet can at worst repeat work.
+        last = self._last
+        values = evaluate(self._sheet, pinned) if last is None else self._updated(*last, pinned)
+        self._last = (dict(pinned), values)
+        return values
+
+    def _updated(
+        self, before: Mapping[str, float], old: dict[str, Number], pinned: Mapping[str, float]
+    ) -> dict[str, Number]:
+        lines, values = self._sheet.lines, dict(old)
+        stale = {key for key in before.keys() | pinned.keys() if before.get(key) != pinned.get(key)}
+        with np.errstate(all="ignore"):
+            for key, line in lines.items():
+                if key in stale and key in values:
+                    values[key] = _value(line, pinned, values)
+                    if values[key] != old[key]:
+                        stale.update(self._readers[key])
+        return values
+
+    @cached_property
+    def _readers(self) -> dict[str, list[str]]:
+        readers: dict[str, list[str]] = {key: [] for key in self._sheet.lines}
+        for line in self._sheet:
+            for feed in line.feeds:
+                readers[feed.key].append(line.key)
+        return readers
 
 
 def upstream(lines: Iterable[Line], stop_at: Collection[str] = ()) -> set[str]:

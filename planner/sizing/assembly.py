@@ -51,6 +51,7 @@ from planner.sheet import (
     when,
 )
 from planner.sheet import units as u
+from planner.sheet.evaluation import Evaluator
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class Parts:
     """The sheet's lines, by name and with their types. The dictionaries are by workload id."""
 
     sheet: Sheet
+    evaluate: Evaluator
     picker: Picker
     hardware: Hardware
     training: dict[str, Training]
@@ -189,6 +191,7 @@ def assemble(plan: Plan, picker: Picker) -> Parts:
     allowed = headroom(site.under("Nodes allowed"), hall, racks, cash)
     return Parts(
         sheet,
+        Evaluator(sheet),
         picker,
         hardware,
         training,

@@ -8,7 +8,6 @@ from planner.formulas.picker import Picker
 from planner.plan.document import Design, Plan
 from planner.sheet import Input, Line, Setting, Sheet
 from planner.sheet.entering import read_value
-from planner.sheet.evaluation import evaluate
 from planner.sheet.result import Key, Result
 from planner.sizing.assembly import Parts, assemble
 from planner.sizing.solver import solve
@@ -82,7 +81,7 @@ def size_built(plan: Plan, library: Catalog, parts: Parts) -> Sized:
     }
     solved = solve(parts, entered)
     plan = plan.with_entries(entry for entry in parts.picker.entries_read.values() if entry)
-    return Sized(sheet, evaluate(sheet, entered | solved), entered, solved, plan, library, parts)
+    return Sized(sheet, parts.evaluate(entered | solved), entered, solved, plan, library, parts)
 
 
 def size_all(sized: Sized) -> list[Sized]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from planner.formulas.hardware import MOST_NODES
 from planner.sheet import Line
-from planner.sheet.evaluation import evaluate, upstream
+from planner.sheet.evaluation import upstream
 from planner.sheet.result import Result
 from planner.sizing.assembly import Parts
 from planner.sizing.layouts import solve_serving, solve_training
@@ -36,7 +36,11 @@ def solve(parts: Parts, entered: dict[str, float]) -> Solution:
 
     @cache
     def unsolved() -> Result:
-        return Result(parts.sheet, evaluate(parts.sheet, entered), entered, {})
+        # Every search replaces all its own inputs, so leaving the last answers in place only saves work.
+        earlier = {
+            key: value for search in list(searches.values()) if search.last for key, value in search.last[1].items()
+        }
+        return Result(parts.sheet, parts.evaluate(earlier | entered), entered, {})
 
     def run(name: str, judged_on: Sequence[Line], solver: Callable[[Result], Solution]) -> None:
         if name not in searches:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from planner.catalog.compute import Accelerator, System
 from planner.formulas.model import FITS, TIGHT
 from planner.sheet import Choice, Input
-from planner.sheet.evaluation import evaluate
 from planner.sheet.result import Result
 from planner.sizing.editing import edit
 from planner.sizing.layouts import fewest_training_gpus, serving_layouts
@@ -45,7 +44,7 @@ def gpus_by_system(sized: Sized, workload: str, systems: Sequence[System]) -> li
         if figures not in known:
             keys = (hardware.gpu.memory.key, hardware.gpus_per_node.key, hardware.links.domain.key)
             entered = free | dict(zip(keys, figures, strict=True))
-            known[figures] = _fewest(sized, workload, Result(sized.sheet, evaluate(sized.sheet, entered), entered, {}))
+            known[figures] = _fewest(sized, workload, Result(sized.sheet, sized.parts.evaluate(entered), entered, {}))
         needs.append(Need(system, known[figures]))
     return needs
 

@@ -57,7 +57,7 @@ def test_a_pinned_miss_is_a_result_that_says_what_would_fit(starter):
     assert edit(starter, {"train.gpus": "7", "train.tp": "8"}).plain("train.layout_valid") is False
 
 
-def test_a_remembered_search_is_not_reused_after_its_inputs_change(starter):
+def test_a_run_of_edits_gives_what_a_fresh_start_gives(starter):
     sized = starter
     for key, text in (
         ("train.sequence", "32k"),
@@ -66,6 +66,10 @@ def test_a_remembered_search_is_not_reused_after_its_inputs_change(starter):
         ("train.scale", "all"),
         ("design.nodes", "20"),
         ("site.pue", "2"),
+        ("train.goodput", "50%"),
+        ("budget.limit", "none"),
+        ("train.goodput", "auto"),
+        ("train.sequence", "auto"),
     ):
         sized = edit(sized, {key: text})
-        assert sized.solved == pytest.approx(size(sized.plan).solved, nan_ok=True)
+        assert sized.as_data() == size(sized.plan).as_data()

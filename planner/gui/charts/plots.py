@@ -57,7 +57,8 @@ def _draw_curve(
     labels = []
     for place in (place for place, drawn in enumerate(known) if drawn):
         left, top, label = lefts[place], tops[place], curve.labels[place] if place < len(curve.labels) else ""
-        drawing.point_tips.append((left, top, partial(_reading, plot, curve, place, label, drawing.currency)))
+        name = curve.tips[place] if curve.tips else label
+        drawing.point_tips.append((left, top, partial(_reading, plot, curve, place, name, drawing.currency)))
         alone = sum(known[max(place - 1, 0) : place + 2]) == 1
         if curve.style == "points" or label or alone:
             drawing.dots.append(Dot(left, top, colour, size))
