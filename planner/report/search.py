@@ -96,13 +96,13 @@ def candidates_table(found: Search) -> Table:
             Cell(sized.number("design.gpus"), sized["design.gpus"]),
             line_cell(sized, WORK_COST, marked=rank == 1),
             Cell(sized.text("budget.work").removesuffix(" GPU-h"), sized["budget.work"]),
-            *(line_cell(sized, key) for key in ("budget.capital", "budget.total", "site.it_power")),
+            *(line_cell(sized, key) for key in ("budget.capital", "budget.total")),
             Cell(sized.text("site.binding_limit")),
             Cell(", ".join(candidate.purposes)),
             Cell(", ".join(warnings_of(candidate))),
         ]
         rows.append(Row(cells, sized.design.values))
-    columns = ("#", "Design", "GPUs", "Cost of work", "H100-hours", "Capital", "Total", "IT load", "Limit")
+    columns = ("#", "Design", "GPUs", "Cost of work", "H100-hours", "Capital", "Total", "Limit")
     note = (
         "Ranked by the cost of an H100-hour of work, at the planned utilisation. Prices are the catalog's, "
         "except for systems that the plan has quotes for, and speeds are estimates."
