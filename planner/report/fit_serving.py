@@ -97,7 +97,7 @@ def layouts_chart(sized: Sized, w: str) -> Chart:
     )
     return Plot(
         subject,
-        f"{names[int(np.nanargmax(speeds))]} gives the most output for each GPU",
+        f"{names[0]} ranks first, with {said(sized, speeds[0], serving.speed.peak_throughput)} from each GPU",
         Axis("Weights, engine and one conversation, on a GPU", u.GB),
         Axis("Peak output of each GPU", u.TOKENS_PER_S),
         [curve],
