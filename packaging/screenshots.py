@@ -56,7 +56,7 @@ def main() -> None:
         window.show()
         for position in range(window.tabs.count()):
             title = window.tabs.tabText(position)
-            window.show_tab(title)
+            window.tabs.setCurrentIndex(position)
             settle(window)
             path = arguments.into / f"{title.lower().replace(' ', '-')}.png"
             if not window.grab().save(str(path)):

@@ -1,6 +1,7 @@
 """`planner [PLAN]`: opens the window."""
 
 import argparse
+import gc
 import os
 import sys
 from pathlib import Path
@@ -35,6 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
         )
     if not has_display():
         raise InputError(NO_DISPLAY)
+    # Starting makes many objects and no garbage. The window turns collection on again once it is up.
+    gc.disable()
     from planner.gui.application import run as run_window
 
     return run_window(path, has_terminal=sys.stderr is not None, no_display=NO_DISPLAY)

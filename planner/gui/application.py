@@ -1,13 +1,12 @@
 """Starting the program, and what happens when something goes wrong that nobody foresaw."""
 
-import logging
+import gc
 import os
 import signal
 import sys
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
@@ -64,9 +63,11 @@ class FaultReporter:
 
 
 def _write_log(path: Path, details: str) -> None:
+    import logging.handlers
+
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        handler = RotatingFileHandler(path, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
+        handler = logging.handlers.RotatingFileHandler(path, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
         handler.setFormatter(logging.Formatter(f"%(asctime)s {PRODUCT} {__version__}\n%(message)s"))
         handler.emit(logging.makeLogRecord({"msg": details}))
         handler.close()
@@ -128,4 +129,6 @@ def run(path: Path | None, *, has_terminal: bool, no_display: str) -> int:
     sys.excepthook = FaultReporter(window)
     # Python cannot act on Ctrl+C while Qt waits for events. The autosave outlives it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.freeze()
+    gc.enable()
     return application.exec()

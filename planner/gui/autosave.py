@@ -2,11 +2,11 @@
 
 import json
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from uuid import uuid4
 
 from PySide6.QtCore import QLockFile
 
@@ -31,7 +31,7 @@ class Autosave:
     """Its lock shows other windows that the copy is in use. A dead process's lock can be taken."""
 
     def __init__(self, name: str = "") -> None:
-        stem = user_folder() / "autosave" / (name or uuid4().hex)
+        stem = user_folder() / "autosave" / (name or os.urandom(16).hex())
         self.path, self._origin_path = stem.with_suffix(PLAN_SUFFIX), stem.with_suffix(".origin")
         self._lock = QLockFile(str(stem.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)

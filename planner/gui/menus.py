@@ -45,8 +45,9 @@ class Commands(QObject):
         self._help_menu(bar.addMenu("&Help"))
         self._toolbar()
         window.document.changed.connect(self._follow_document)
-        window.document.history.indexChanged.connect(self._follow_document)
+        window.document.history.indexChanged.connect(self._follow_history)
         self._follow_document()
+        self._follow_history()
 
     def _add(self, menu: QMenu, text: str, run: Callable[[], object], keys: Keys | str = "", icon: str = "") -> QAction:
         def triggered() -> None:
@@ -156,9 +157,8 @@ class Commands(QObject):
         right.setLayout(row(None, imports, export, present))
         bar.addWidget(right)
 
-    def _follow_document(self) -> None:
-        document = self._window.document
-        history = document.history
+    def _follow_history(self) -> None:
+        history = self._window.document.history
         for action, verb, is_possible, step in (
             (self.undo, "Undo", history.canUndo(), history.undoText()),
             (self.redo, "Redo", history.canRedo(), history.redoText()),
@@ -166,8 +166,10 @@ class Commands(QObject):
             action.setEnabled(is_possible)
             action.setText(f"&{verb}: {literal(step)}" if step else f"&{verb}")
             action.setToolTip(tip(f"{verb}: {step}" if step else verb))
+
+    def _follow_document(self) -> None:
         for action in (self.delete, self.previous, self.next):
-            action.setEnabled(len(document.sized.plan.designs) > 1)
+            action.setEnabled(len(self._window.document.sized.plan.designs) > 1)
 
     def _list_templates(self) -> None:
         if self.templates.isEmpty():

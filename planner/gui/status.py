@@ -40,6 +40,7 @@ class StatusBar(QStatusBar):
         self.figures = {key: _button() for key in _FIGURES}
         self.warnings, self.updates, self.note = _button(), _button(), label(role="muted")
         self.problems: ProblemList | None = None
+        self._look: tuple[str, theme.Colours] | None = None
         self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_MS)
         self.setSizeGripEnabled(False)
         for key, button in self.figures.items():
@@ -68,8 +69,11 @@ class StatusBar(QStatusBar):
         counts = (_counted(errors, "problem"), _counted(warnings, "warning"), _counted(notes, "note"))
         look = "bad" if errors else "caution" if warnings else "good"
         self.warnings.setText(", ".join(filter(None, counts)) or "No warnings")
-        self.warnings.setIcon(theme.icon(look, getattr(colours, look)))
-        self.updates.setIcon(theme.icon("note", colours.accent))
+        # Setting an icon lays out the whole window again, even when it is the same one.
+        if (look, colours) != self._look:
+            self._look = (look, colours)
+            self.warnings.setIcon(theme.icon(look, getattr(colours, look)))
+            self.updates.setIcon(theme.icon("note", colours.accent))
 
     def say(self, text: str) -> None:
         self.note.setText(text)
@@ -79,7 +83,7 @@ class StatusBar(QStatusBar):
     def show_problems(self) -> None:
         popup = QFrame(self, Qt.WindowType.Popup)
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        popup.setProperty("role", "card")
+        popup.setProperty("role", "popup")
         self.problems = ProblemList(_LIST_HEIGHT)
         self.problems.show_problems(self._document.sized, self._document.sized.problems, with_places=True)
         self.problems.document().setTextWidth(_LIST_WIDTH - 40)

@@ -41,7 +41,7 @@ LIGHT = Colours(
     caution="#8F5B00", caution_tint="#FDF3DC", bad="#B3360B", bad_tint="#FCEAE3",
 )  # fmt: skip
 DARK = Colours(
-    window="#15191E", card="#1E242B", stripe="#242B33", border="#323B45", control="#4A5663", text="#E4E8EC",
+    window="#14171B", card="#1E2227", stripe="#252A31", border="#323B45", control="#4A5663", text="#E4E8EC",
     muted="#9BA6B2", accent="#5FB0E5", on_accent="#0E1419", selection="#24455D", good="#4CCFA3", good_tint="#17332C",
     caution="#F0B23C", caution_tint="#392F19", bad="#FF8F66", bad_tint="#3F251D",
 )  # fmt: skip
@@ -83,17 +83,23 @@ def apply_theme(dark: bool) -> None:
 
 def icon(name: str, colour: str = "") -> QIcon:
     """An icon of resources/icons, by default in the colour of text."""
-    return _tinted(name, colour or _in_force.text)
+    return _icon(name, colour or _in_force.text, _in_force.control)
 
 
 @cache
-def _tinted(name: str, colour: str) -> QIcon:
+def _icon(name: str, colour: str, disabled: str) -> QIcon:
+    made = QIcon(_tinted(name, colour))
+    made.addPixmap(_tinted(name, disabled), QIcon.Mode.Disabled)
+    return made
+
+
+def _tinted(name: str, colour: str) -> QPixmap:
     drawing = (ICONS / f"{name}.svg").read_bytes().replace(b"currentColor", colour.encode())
     pixmap = QPixmap(_ICON_PIXELS, _ICON_PIXELS)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         QSvgRenderer(QByteArray(drawing)).render(painter)
-    return QIcon(pixmap)
+    return pixmap
 
 
 def _palette(c: Colours) -> QPalette:

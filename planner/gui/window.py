@@ -189,7 +189,9 @@ class MainWindow(QMainWindow):
     def _compare_tab(self) -> QWidget:
         from planner.gui.tabs.compare import CompareTab
 
-        return CompareTab(self.document)
+        tab = CompareTab(self.document)
+        tab.line_wanted.connect(self.reveal)
+        return tab
 
 
 def _holds_a_plan(path: Path) -> bool:

@@ -60,9 +60,9 @@ application.exec()
 """
 PLANNER = """
 from planner.cli import main
-from planner.gui.application import Application
-run = Application.exec
-Application.exec = lambda application: (watch(application), run())
+from PySide6.QtWidgets import QApplication
+run = QApplication.exec
+QApplication.exec = lambda application: (watch(application), run())
 main([])
 """
 
@@ -73,7 +73,9 @@ def _run(*arguments: str) -> list[float]:
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
             environment["QT_QPA_PLATFORM"] = "offscreen"
-        ran = subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True, check=False)
+        ran = subprocess.run(
+            [sys.executable, *arguments], env=environment, capture_output=True, text=True, check=False, timeout=600
+        )
     if ran.returncode:
         raise RuntimeError(ran.stderr)
     return json.loads(ran.stdout)
@@ -101,20 +103,28 @@ def _settle(application, window) -> None:
 
 def _edits() -> list[float]:
     """For each page, an edit and the repaint that follows, over a repaint alone."""
+    from PySide6.QtWidgets import QWidget
+
     application, window = _window()
+
+    def time_to_paint(parts, changes=None) -> float:
+        _settle(application, window)
+        start = time.thread_time()
+        if changes:
+            window.document.edit(changes)
+        # Each part is named, since repainting a widget leaves out its opaque children, such as the charts.
+        for part in parts:
+            QWidget.update(part)
+        application.processEvents()
+        return time.thread_time() - start
+
     ratios = []
     for title, (key, values) in EDITED.items():
         tab, edits, repaints = window.show_tab(title), [], []
         for count in range(EDITS):
-            _settle(application, window)
-            start = time.thread_time()
-            tab.repaint()
-            painted = time.thread_time()
-            window.document.edit({key: values[count % 2]})
-            tab.update()
-            application.processEvents()
-            repaints.append(painted - start)
-            edits.append(time.thread_time() - painted)
+            parts = [tab, *(part for part in tab.findChildren(QWidget) if part.isVisible() and not part.isWindow())]
+            repaints.append(time_to_paint(parts))
+            edits.append(time_to_paint(parts, {key: values[count % 2]}))
         ratios.append(median(edits) / median(repaints))
     return ratios
 

@@ -108,6 +108,15 @@ def test_hidden_tabs_are_not_built_or_redrawn(window):
     assert budget.answer.answer != before
 
 
+def test_a_clicked_tab_fills_the_window(qtbot, window):
+    bar = window.tabs.tabBar()
+    for position in range(bar.count()):
+        qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(position).center())
+        holder = window.tabs.currentWidget()
+        qtbot.waitUntil(lambda holder=holder: holder.built.isVisible() and holder.built.size() == holder.size())
+    assert (window.width(), window.height()) == (1366, 768)
+
+
 def test_designs_are_duplicated_renamed_stepped_and_deleted(qtbot, window, answers):
     document = window.document
     first = document.sized.design.id

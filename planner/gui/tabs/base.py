@@ -23,9 +23,11 @@ class LazyTab(QWidget):
             self.setLayout(column(self.built))
         return self.built
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self.content().show()
+    def setVisible(self, visible: bool) -> None:
+        # Before Qt lays the tab out. The first tab is also "shown" on being added to a window that is still hidden.
+        if visible and self.window().isVisible():
+            self.content()
+        super().setVisible(visible)
 
 
 class LiveTab(QWidget):

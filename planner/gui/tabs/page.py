@@ -19,7 +19,7 @@ from planner.report.page import Page, View
 from planner.sheet import Line, Topic
 from planner.sizing.sized import Sized
 
-_FORM_WIDTH = 27
+_FORM_WIDTH = 32
 """In widths of the letter M."""
 _WARNINGS_HEIGHT = 170
 
@@ -99,7 +99,8 @@ class PageTab(LiveTab):
     def _lay_out(self) -> QWidget:
         heading = column(label(self.page.question, "heading", wrap=True), self.workloads)
         heading.setContentsMargins(10, 9, 8, 0)
-        self.workloads.setVisible(bool(self.workloads.kinds))
+        if not self.workloads.kinds:
+            self.workloads.hide()
         if self.page.topic is Topic.BUDGET:
             self.own_lines = OwnLinesButton(self.document)
             self.own_lines.added.connect(self.reveal)
@@ -108,6 +109,8 @@ class PageTab(LiveTab):
         form.setStretch(0, 1)
         left, right, results = QWidget(), QWidget(), QSplitter(Qt.Orientation.Vertical)
         left.setLayout(form)
+        width = _FORM_WIDTH * self.fontMetrics().horizontalAdvance("M")
+        left.setMinimumWidth(width * 7 // 8)
         results.addWidget(self.charts)
         results.addWidget(self.details)
         results.setSizes([6000, 4000])
@@ -118,7 +121,7 @@ class PageTab(LiveTab):
         halves.addWidget(left)
         halves.addWidget(right)
         halves.setStretchFactor(1, 1)
-        halves.setSizes([_FORM_WIDTH * self.fontMetrics().horizontalAdvance("M") + 50, 1])
+        halves.setSizes([width, 1])
         halves.setContentsMargins(GAP, 4, GAP, GAP)
         for splitter in (halves, results):
             splitter.setHandleWidth(GAP)

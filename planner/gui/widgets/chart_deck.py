@@ -19,7 +19,7 @@ from planner.sizing.sized import Sized
 _NARROWEST, _SHORTEST = 470, 340
 _SETTLE_MS = 120
 """A slow chart waits this long, so that its thread does not hold up the repaint of everything else."""
-_SPELLINGS = {"gpu": "GPU", "gpus": "GPUs", "kv": "KV", "hbm": "HBM", "mtbf": "MTBF"}
+_SPELLINGS = {"gpu": "GPU", "gpus": "GPUs", "kv": "KV", "zero": "ZeRO"}
 
 
 def chart_caption(maker: ChartMaker) -> str:

@@ -74,7 +74,9 @@ class RangeEditor(QWidget):
         ends = [typed_form(end, line, sized.sheet.currency) for end in sized.range(line) or ()]
         for box, text in zip((self.low, self.high), ends or ("", ""), strict=True):
             box.show_value(text, "no range")
-        self.problem.hide()
+        low, high = (sized.entered.get(f"{line.key}.{end}", sized[line]) for end in ("low", "high"))
+        self.problem.setText("The range must hold the value, so it is taken to end there.")
+        self.problem.setVisible(low > sized[line] or high < sized[line])
 
     def _commit(self, typed: str) -> None:
         try:

@@ -219,8 +219,8 @@ class WorksheetView(Grid):
         super().resizeEvent(event)
         digit, width = self.fontMetrics().horizontalAdvance("0"), self.viewport().width()
         for column, wide in (
-            (NAME, max(int(width * 0.33), 24 * digit)),
-            (VALUE, max(width // 9, 14 * digit)),
+            (NAME, max(int(width * 0.35), 24 * digit)),
+            (VALUE, max(width // 7, 16 * digit)),
             (UNIT, 12 * digit),
         ):
             self.setColumnWidth(column, wide)
