@@ -56,8 +56,10 @@ def slots(kind: type[Entry]) -> dict[str, Slot]:
         field, column = kind.model_fields[name], columns.get(name)
         label = column.label if column else _LABELS.get(name, name.replace("_", " ").capitalize())
         hint, required = field.annotation, field.is_required()
-        if hint in (str, bool):
-            made[name] = Slot(name, label, "text" if hint is str else "switch", required=required)
+        if hint is str:
+            made[name] = Slot(name, label, "text", required=required)
+        elif hint is bool:
+            made[name] = Slot(name, label, "switch", required=required)
         elif get_origin(hint) is Literal:
             made[name] = Slot(name, label, "choice", options=get_args(hint), required=required)
         elif column or hint is int:

@@ -36,7 +36,9 @@ def read_cases(path: Path, sized: Sized) -> list[dict[str, str] | InputError]:
 
 
 def _key(header: str) -> str:
-    return split_header(header)[0].lower()
+    name = split_header(header)[0].lower()
+    # With a space before its first dot, it is a title rather than a key in words.
+    return name.replace(" ", "_") if " " not in name.partition(".")[0] else name
 
 
 def _keys(sized: Sized) -> set[str]:

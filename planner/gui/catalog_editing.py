@@ -10,10 +10,10 @@ from planner.catalog.models.shape import Model
 from planner.catalog.revising import REFERENCES
 from planner.errors import InputError
 from planner.export.catalog_table import write_catalog
+from planner.gui import messages
 from planner.gui.catalog_history import change_catalog
 from planner.gui.document import Document
 from planner.gui.entry_form import EntryForm
-from planner.gui.messages import ask, ask_to_open, ask_to_save, refusals_shown, show_note
 from planner.gui.model_entry import ShapeDialog
 from planner.gui.updates_review import UpdatesReview
 from planner.sizing.sized import size_all
@@ -31,7 +31,7 @@ class CatalogActions:
         if kind is not Model:
             self._open_form(kind, None, is_new=True)
             return
-        with refusals_shown(self._parent, "The model was not added."):
+        with messages.refusals_shown(self._parent, "The model was not added."):
             if model := self._ask_for_model():
                 self._open_form(Model, model, is_new=True)
 
@@ -43,7 +43,7 @@ class CatalogActions:
         self._open_form(type(entry), entry, is_new=False)
 
     def delete(self, entry: Entry) -> None:
-        with refusals_shown(self._parent, f"{entry.name} was not deleted."):
+        with messages.refusals_shown(self._parent, f"{entry.name} was not deleted."):
             sized, is_shipped = self._document.sized, Catalog().find(type(entry), entry.id) is not None
             if (entry.kind, entry.id) not in sized.library.own:
                 if is_shipped:
@@ -53,23 +53,29 @@ class CatalogActions:
             if not is_shipped:
                 self._refuse_if_named(entry)
             effect = "The entry that ships takes its place." if is_shipped else "It leaves your catalog."
-            if ask(self._parent, f"Delete {entry.name}?", f"{effect} Plans that use it keep their copy.", "Delete"):
+            if messages.ask(
+                self._parent, f"Delete {entry.name}?", f"{effect} Plans that use it keep their copy.", "Delete"
+            ):
                 change_catalog(self._parent, self._document, f"Delete {entry.name}", deleted=[entry])
 
     def export(self, kind: type[Entry]) -> None:
-        chosen = ask(self._parent, f"Export {kind.title}", "Either can be edited and imported again.", *_FORMATS)
+        chosen = messages.ask(
+            self._parent, f"Export {kind.title}", "Either can be edited and imported again.", *_FORMATS
+        )
         if chosen is None:
             return
         suffix = _FORMATS[chosen]
-        if path := ask_to_save(self._parent, f"Export {kind.title}", chosen, suffix, Path(kind.kind + suffix)):
-            with refusals_shown(self._parent, "The catalog was not exported."):
+        if path := messages.ask_to_save(self._parent, f"Export {kind.title}", chosen, suffix, Path(kind.kind + suffix)):
+            with messages.refusals_shown(self._parent, "The catalog was not exported."):
                 write_catalog(kind, self._document.sized.library.all(kind), path)
 
     def review_updates(self) -> None:
         if catalog_updates(self._document.sized):
             UpdatesReview(self._parent, self._document).open()
         else:
-            show_note(self._parent, "The plan is up to date.", "Its copies of catalog entries match the catalog.")
+            messages.show_note(
+                self._parent, "The plan is up to date.", "Its copies of catalog entries match the catalog."
+            )
 
     def _open_form(self, kind: type[Entry], start: Entry | None, *, is_new: bool) -> None:
         def save(entry: Entry) -> None:
@@ -82,9 +88,11 @@ class CatalogActions:
     def _ask_for_model(self) -> Model | None:
         from planner.catalog.models.reading import read_config
 
-        way = ask(self._parent, "Add a model", "Its sizes are computed from its shape.", _FROM_CONFIG, _FROM_SHAPE)
+        way = messages.ask(
+            self._parent, "Add a model", "Its sizes are computed from its shape.", _FROM_CONFIG, _FROM_SHAPE
+        )
         if way == _FROM_CONFIG:
-            path = ask_to_open(self._parent, "Open a model’s config.json", "Model configurations (*.json)")
+            path = messages.ask_to_open(self._parent, "Open a model’s config.json", "Model configurations (*.json)")
             return read_config(path) if path else None
         if way is None:
             return None

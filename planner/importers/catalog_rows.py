@@ -1,6 +1,7 @@
 """Rows for the user's catalog: an edited export, a table of new entries, or a price list."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from planner.importers.columns import ColumnMap, MissingColumn, Wanted, match_co
 from planner.importers.numbers import with_unit
 from planner.importers.reading import Answers, Ledger, Question, Skipped
 from planner.importers.tables import DataTable, Row, read_table
+from planner.importers.times import Clock, moment_text
 
 _OTHER_HEADERS = {
     "name": ("Name", "Item", "Product", "Description"),
@@ -21,6 +23,8 @@ _OTHER_HEADERS = {
     "price_source": ("Price source", "Supplier", "Quoted by"),
     "price_date": ("Price date", "Quote date"),
 }
+_CURRENCY = Wanted("currency", "Currency")
+_DATES = ("date", "price_date")
 _PRICE_LIST = ("id", "name", *PRICES, "price_date", "price_source", "price_confidence")
 
 
@@ -43,7 +47,8 @@ class CatalogReading:
 def wanted_for(kind: type[Entry] | None) -> list[Wanted]:
     """With no kind, the columns of a price list, whose rows may be of any kind that has a price."""
     chosen = slots(kind).values() if kind else [slots(Priced)[name] for name in _PRICE_LIST]
-    return [Wanted(slot.name, slot.label, (slot.heading, *_OTHER_HEADERS.get(slot.name, ()))) for slot in chosen]
+    wanted = [Wanted(slot.name, slot.label, (slot.heading, *_OTHER_HEADERS.get(slot.name, ()))) for slot in chosen]
+    return [*wanted, _CURRENCY] if issubclass(kind or Priced, Priced) else wanted
 
 
 def read_catalog_rows(path: Path, library: Catalog, answers: Answers) -> CatalogReading:
@@ -60,10 +65,19 @@ def read_catalog_rows(path: Path, library: Catalog, answers: Answers) -> Catalog
     finder = _Finder(library, [kind] if kind else [k for k in KINDS.values() if issubclass(k, Priced)])
     changes, skipped, faulty = [], list(table.skipped), []
     rows_by_entry: dict[tuple[str, str], int] = {}
+    clock = Clock(str(path), answers.dates, lambda: (columns.cell(r.cells, d) for r in table.rows for d in _DATES))
     for row in table.rows:
+        if squeeze(next(cell for cell in row.cells if cell)) in ("total", "totals", "subtotal", "sum"):
+            skipped.append(Skipped(row.number, "total"))
+            continue
         try:
             texts = _texts(table, columns, row, kind or Priced, answers.decimal)
-            old, new = _revised(kind, texts, finder, library)
+            old = finder.find(texts)
+            for name in _DATES:
+                if name in texts and texts[name] != getattr(old, name, None):
+                    moment = clock.read(texts[name], row.number)
+                    texts[name] = texts[name] if moment is None else moment_text(moment)
+            new = _revised(kind, old, texts, finder, library)
             if (first := rows_by_entry.setdefault((new.kind, new.id), row.number)) != row.number:
                 raise InputError(f"row {first} is already about this entry.")
         except Question:
@@ -115,7 +129,7 @@ class _Finder:
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def _kind_of(table: DataTable, library: Catalog, answers: Answers) -> type[Entry] | None:
@@ -130,7 +144,10 @@ def _kind_of(table: DataTable, library: Catalog, answers: Answers) -> type[Entry
     scores = {kind: matched(kind) for kind in KINDS.values()}
     best = [kind for kind, score in scores.items() if score == max(scores.values())]
     shared = recogniser([*wanted_for(None), *wanted_for(Entry)], {})
-    if sum(map(bool, map(shared, table.header))) >= scores[best[0]] and set(answers.columns) <= set(_PRICE_LIST):
+    if sum(map(bool, map(shared, table.header))) >= scores[best[0]] and set(answers.columns) <= {
+        *_PRICE_LIST,
+        _CURRENCY.name,
+    }:
         is_price = recogniser([wanted for wanted in wanted_for(None) if wanted.name in PRICES], {})
         if any(map(is_price, table.header)) or scores[best[0]] <= 1 or answers.columns:
             return None
@@ -149,12 +166,11 @@ def _texts(table: DataTable, columns: ColumnMap, row: Row, kind: type[Entry], de
         raise InputError(misfit)
     texts = {}
     for name, position in columns.positions.items():
-        if not (cell := row.cells[position]):
+        if not (cell := row.cells[position]) or name == _CURRENCY.name:
             continue
         if slots(kind)[name].form == "number":
-            texts[name] = with_unit(table.number(cell, row, decimal), columns.unit(name))
-        elif name.endswith("date"):
-            texts[name] = cell.removesuffix(" 00:00:00")
+            currency = columns.cell(row.cells, _CURRENCY.name).upper() if name in PRICES else ""
+            texts[name] = with_unit(table.number(cell, row, decimal), currency or columns.unit(name))
         else:
             # The export's apostrophe, which keeps a spreadsheet from running the text.
             texts[name] = cell[1:] if not table.sheet and re.match(r"'+[=+@-]", cell) else cell
@@ -164,14 +180,14 @@ def _texts(table: DataTable, columns: ColumnMap, row: Row, kind: type[Entry], de
 
 
 def _revised(
-    kind: type[Entry] | None, texts: dict[str, str], finder: _Finder, library: Catalog
-) -> tuple[Entry | None, Entry]:
-    if old := finder.find(texts):
+    kind: type[Entry] | None, old: Entry | None, texts: dict[str, str], finder: _Finder, library: Catalog
+) -> Entry:
+    if old:
         # A name only finds the entry, unless an export's id has done that.
         renames = kind is not None and "id" in texts
         changes = {name: text for name, text in texts.items() if name != "id" and (name != "name" or renames)}
-        return old, revise(type(old), old, changes, library)
+        return revise(type(old), old, changes, library)
     if kind is None:
         raise InputError(f"is not in the catalog, and a price alone cannot add it.{finder.nearest(texts)}")
     name = texts.get("name") or texts["id"]
-    return None, revise(kind, None, {"id": new_id(kind, name, library), "name": name, **texts}, library)
+    return revise(kind, None, {"id": new_id(kind, name, library), "name": name, **texts}, library)

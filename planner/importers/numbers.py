@@ -46,8 +46,9 @@ def settle(cell: str, decimal: str, place: str) -> str:
 
 
 def with_unit(cell: str, unit: str) -> str:
-    """A bare number takes the unit of its column's header."""
-    bare = re.fullmatch(r"[-+−]?[0-9.,][0-9.,'’\s]*(?:[eE][-+]?[0-9]+)?", cell)
+    """A bare number takes the unit of its column's header. Under a currency, 300k is bare too."""
+    magnitude = "[kKM]?" if re.fullmatch("[A-Z]{3}|[$€£¥₹]", unit) else ""
+    bare = re.fullmatch(rf"[-+−]?[0-9.,][0-9.,'’\s]*(?:[eE][-+]?[0-9]+)?{magnitude}", cell)
     return f"{cell} {unit}" if unit and bare else cell
 
 

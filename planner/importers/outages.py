@@ -126,9 +126,9 @@ def _fleet_of_size(path: Path, count: int, outages: Sequence[Outage]) -> frozens
 def _outage(table: DataTable, columns: ColumnMap, row: Row, clock: Clock, decimal: str) -> Outage:
     """No nodes stands for all of them."""
     cells = list(row.cells)
-    if (surplus := len(cells) - len(table.header)) and table.delimiter == "|" and "reason" in columns.positions:
+    if (surplus := len(cells) - len(table.header)) and table.delimiter and "reason" in columns.positions:
         reason = slice(columns.positions["reason"], columns.positions["reason"] + surplus + 1)
-        cells[reason] = [" | ".join(cells[reason])]
+        cells[reason] = [f" {table.delimiter} ".join(cells[reason])]
     elif surplus:
         raise _Unusable("more cells than the header, so it cannot be read")
     text = {field.name: columns.cell(cells, field.name) for field in FIELDS}

@@ -70,6 +70,8 @@ def preview_jobs(path: Path, sized: Sized, answers: Answers, progress: Progress)
         answer = Answer(Verdict.CAUTION, "GPU use is unknown: this log records no GPUs.")
         return Preview(answer, facts, adopt, reading.ledger, columns=reading.columns)
     notes = []
+    if usage.span and not (answers.start and answers.end):
+        notes.append("The period runs from the first start to the last end. Give the export’s own for a true mean.")
     if usage.span and usage.span < _SHORT_LOG:
         notes.append("The log covers less than four weeks, so a year’s demand drawn from it is rough.")
     if usage.node_failures and usage.node_failures < report.FEW_FAILURES:
@@ -172,6 +174,6 @@ IMPORTS = {
         ("nodes", "start", "end", "gpus_per_node", "classes", "columns", "dates", "decimal"),
     ),
     "trace": ImportKind("Request trace", preview_trace, ("workload",)),
-    "catalog": ImportKind("Catalog rows or prices", preview_catalog, ("kind", "columns", "decimal")),
+    "catalog": ImportKind("Catalog rows or prices", preview_catalog, ("kind", "columns", "dates", "decimal")),
     "workbook": ImportKind("Edited workbook", preview_workbook, ()),
 }

@@ -36,6 +36,7 @@ JOB_ID = re.compile(r"[0-9]+(?:_(?:[0-9]+|\[[^\]]*\]?)|\+[0-9]+)?(?:\.\S+)?")
 
 _FREE_TEXT = ("jobname", "comment", "submitline", "constraints", "workdir")
 _MOST_LINES_IN_A_NAME = 50
+_REST_OF_NAME = "rest of the job name above"
 _DURATION = re.compile(r"(?:([0-9]{1,4})-)?(?:([0-9]{1,5}):)?([0-9]{1,2}):([0-9]{2})(?:\.[0-9]+)?")
 _GPU_RESOURCE = re.compile(r"gres/gpu(?::([^=]+))?=([0-9]{1,7})|gpu(?::([^:=]+))?:([0-9]{1,7})")
 _MIG_PROFILE = re.compile(r"[0-9]g\.[0-9]+gb")
@@ -105,11 +106,13 @@ class SacctFile:
             if len(cells) < width:
                 if free is not None and len(cells) > free and (job > free or JOB_ID.fullmatch(cells[job])):
                     held, held_rows = cells, [*held_rows, number]
+                elif free == width - 1 and line.strip() and not JOB_ID.fullmatch(cells[0]):
+                    skipped.append(Skipped(number, _REST_OF_NAME))
                 else:
                     skipped.append(Skipped(number, "too few fields" if line.strip() else "empty row"))
                 continue
             if held:
-                skipped += [Skipped(later, "rest of the job name above") for later in (*held_rows[1:], number)]
+                skipped += [Skipped(later, _REST_OF_NAME) for later in (*held_rows[1:], number)]
                 held, held_rows = [], []
             if len(cells) > width:
                 if free is None:

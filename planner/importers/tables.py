@@ -4,11 +4,12 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,6 +30,9 @@ Recogniser = Callable[[str], float]
 """How much a cell looks like one of the headers that the caller wants. Zero for not at all."""
 
 _UNIT_IN_HEADER = re.compile(r"(.*?\S) ?(?:\(([^()]*)\)|\[([^\[\]]*)\])")
+_UNIT = re.compile(
+    r"[(\[]?((?:[kMGTP]i?)?(?:Wh?|[Bb]|FLOPS)(?:/s)?|kg|lb|s|min|h|hours|days|%|USD|EUR|GBP|[$€£])[)\]]?"
+)
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\x1a"))
 
 
@@ -104,7 +108,7 @@ def is_workbook(path: Path) -> bool:
 
 def split_header(header: str) -> tuple[str, str]:
     """The name and the unit of a header such as `Power (kW)` or `Power [kW]`."""
-    tidy = " ".join(header[:300].split())
+    tidy = " ".join(unicodedata.normalize("NFKC", header[:300]).split())
     match = _UNIT_IN_HEADER.fullmatch(tidy)
     return (match[1], (match[2] or match[3] or "").strip()) if match else (tidy, "")
 
@@ -131,13 +135,27 @@ def _table(
     position = _best_header(rows, recognise)[1]
     header = tuple(" ".join(cell.split()) for cell in rows[position].cells)
     skipped = [Skipped(row.number, "above the header" if row.cells else "empty row") for row in rows[:position]]
-    data = []
-    for row in rows[position + 1 :]:
+    data, below = [], rows[position + 1 :]
+    if below and len(below[0].cells) <= len(header) and (units := _units_in(below[0])):
+        header = tuple(
+            f"{name} ({unit})" if unit and not split_header(name)[1] else name
+            for name, unit in zip_longest(header, units, fillvalue="")
+        )
+        skipped.append(Skipped(below.pop(0).number, "units, taken into the header"))
+    for row in below:
         if not row.cells or row.cells == rows[position].cells:
             skipped.append(Skipped(row.number, "repeated header" if row.cells else "empty row"))
         else:
             data.append(Row(row.number, row.cells + ("",) * (len(header) - len(row.cells))))
     return DataTable(path, header, tuple(data), tuple(skipped), delimiter, sheet, other_sheets)
+
+
+def _units_in(row: Row) -> list[str]:
+    """The unit of each column, if the row holds nothing but units."""
+    matches = [_UNIT.fullmatch(cell) for cell in row.cells]
+    if any(matches) and all(match or cell in ("", "-") for match, cell in zip(matches, row.cells, strict=True)):
+        return [match[1] if match else "" for match in matches]
+    return []
 
 
 def _row(number: int, cells: list[str]) -> Row:
@@ -203,16 +221,19 @@ def _text(cell: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
-        if abs(value) < 1e300 and _is_percentage(cell):
+        shown_as = _number_format(cell)
+        if abs(value) < 1e300 and "%" in re.sub(r'"[^"]*"|\\.', "", shown_as):
             return Exact(f"{value * 100:.15g}%")
-        return Exact(repr(value).removesuffix(".0"))
+        # An amount that the sheet shows in euros must not pass for dollars.
+        currency = re.search(r"[€£¥₹]|(?<=\[\$)[A-Z]{3}", shown_as)
+        return Exact(repr(value).removesuffix(".0") + (f" {currency[0]}" if currency else ""))
     if isinstance(value, datetime.timedelta):
         return Exact(f"{value.total_seconds():.15g} s")
     return str(value)
 
 
-def _is_percentage(cell: Any) -> bool:
+def _number_format(cell: Any) -> str:
     try:
-        return "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format or "")
+        return str(cell.number_format)
     except IndexError:  # The cell names a style that the file lacks.
-        return False
+        return ""

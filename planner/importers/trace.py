@@ -88,6 +88,6 @@ def _request(line: str) -> Request | str:
         if value is None or type(value) not in (int, float) or not least <= value <= most:
             return f"{name} is missing, or is not a number from {least} up"
     blocks = record.get("hash_ids")
-    if not isinstance(blocks, list) or not set(map(type, blocks)) <= {int, str}:
+    if not isinstance(blocks, list) or not set(map(type, blocks)) <= {int, float, str}:
         return "hash_ids is missing, or is not a list of ids"
     return Request(record["timestamp"] / 1000, int(record["input_length"]), int(record["output_length"]), blocks)

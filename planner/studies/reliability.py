@@ -46,8 +46,6 @@ class Reliability:
     """Of the failures that are closed."""
     duplicates: Mapping[int, int]
     """Rows that lie wholly within an earlier one, and that row."""
-    new_failures: frozenset[int]
-    """The rows at which a counted failure starts."""
 
     @property
     def up_time(self) -> float:
@@ -107,7 +105,6 @@ def measure_reliability(outages: Sequence[Outage], nodes: int, start: float, end
         planned_time=downtime(_spells(in_order)[0]) - downtime(unplanned_spells),
         repairs=[spell.end - spell.first.start for spell in failures if math.isfinite(spell.end)],
         duplicates=duplicates,
-        new_failures=frozenset(spell.first.row for spell in failures),
     )
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from planner.gui import messages
 from planner.gui.background import run_with_progress
 from planner.gui.document import Document
 from planner.gui.importing.dialog import ImportDialog
-from planner.gui.messages import ask_to_open
 from planner.importers.detection import detect_kind
 
 _FILE_KINDS = "Logs, tables and workbooks (*.csv *.tsv *.psv *.txt *.log *.out *.jsonl *.xlsx)"
@@ -15,7 +15,7 @@ _FILE_KINDS = "Logs, tables and workbooks (*.csv *.tsv *.psv *.txt *.log *.out *
 
 def import_file(parent: QWidget, document: Document, path: Path | None = None) -> None:
     """With no path, asks for one."""
-    if chosen := path or ask_to_open(parent, "Import", _FILE_KINDS):
+    if chosen := path or messages.ask_to_open(parent, "Import", _FILE_KINDS):
         run_with_progress(
             parent,
             f"Opening {chosen.name}",

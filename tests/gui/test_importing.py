@@ -1,0 +1,124 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from planner.catalog.compute import System
+from planner.catalog.library import KINDS
+from planner.catalog.network import Switch
+from planner.catalog.user import catalog_file, load_library
+from planner.gui.catalog_editing import CatalogActions
+from planner.gui.entry_form import EntryForm
+from planner.gui.importing.dialog import ImportDialog
+from planner.gui.importing.flow import import_file
+from planner.gui.updates_review import UpdatesReview
+from planner.studies.reliability import OutageClass
+from tests.import_samples import FLEET, INCIDENTS, JOBS, TRACE, write
+
+
+@pytest.fixture
+def parent(qtbot):
+    qtbot.addWidget(widget := QWidget())
+    return widget
+
+
+@pytest.fixture
+def opened(qtbot, parent, document, tmp_path):
+    def open_dialog(*lines):
+        import_file(parent, document, write(tmp_path, *lines))
+        qtbot.waitUntil(lambda: parent.findChild(ImportDialog) is not None)
+        return settled(qtbot, parent.findChild(ImportDialog))
+
+    return open_dialog
+
+
+def settled(qtbot, dialog):
+    qtbot.waitUntil(lambda: dialog.tally.text() != "Not read yet.")
+    return dialog
+
+
+def choose(box, value):
+    box.setCurrentIndex(box.findData(value))
+    box.activated.emit(box.currentIndex())
+
+
+@pytest.mark.parametrize(("lines", "kind"), [(JOBS, "jobs"), (TRACE, "trace"), (("Id,Price", "dgx-h200,5"), "catalog")])
+def test_an_import_is_detected_and_is_one_undo_step(opened, document, starter, qtmodeltester, lines, kind):
+    dialog = opened(*lines)
+    assert (dialog.form.kind, document.sized.plan) == (kind, starter.plan)
+    qtmodeltester.check(dialog.rows.model())
+    dialog.apply.click()
+    assert (document.sized.plan != starter.plan, document.history.count()) == (True, 1)
+    document.history.undo()
+    assert (document.sized.plan, load_library()[0].own) == (starter.plan, {})
+    document.history.redo()
+    assert len(load_library()[0].own) == (kind == "catalog")
+
+
+def test_outages_ask_for_each_thing_that_is_missing(opened, qtbot, document):
+    dialog = opened(INCIDENTS[0].replace("Opened", "Reported"), *INCIDENTS[1:])
+    assert "no column for “Start”" in dialog.banner.sentence.text()
+    choose(dialog.form.column_boxes["start"], "Reported")
+    assert "Enter the nodes" in settled(qtbot, dialog).banner.sentence.text()
+    for name, text in FLEET.items():
+        dialog.form.boxes[name].setText(text)
+    qtbot.keyClick(dialog.form.boxes["end"], Qt.Key.Key_Return)
+    assert "6/3/2026 is ambiguous" in settled(qtbot, dialog).banner.sentence.text()
+    assert not dialog.apply.isEnabled()
+    choose(dialog.form.questions["dates"], "mdy")
+    assert settled(qtbot, dialog).tally.text() == "Rows: 4 used, 2 skipped"
+    dialog.outages.table.selectRow(1)
+    dialog.outages.buttons[OutageClass.IGNORE].click()
+    settled(qtbot, dialog).apply.click()
+    assert document.sized["train.gpu_mtbf"] == 464 * 8 * 3600
+
+
+@pytest.mark.parametrize("kind", KINDS.values())
+def test_an_entry_of_any_kind_can_be_duplicated(parent, document, kind):
+    original = document.sized.library.all(kind)[0]
+    CatalogActions(parent, document).duplicate(original)
+    parent.findChild(EntryForm).save_button.click()
+    (copy,) = load_library()[0].own.values()
+    assert copy.model_dump(exclude={"id", "name"}) == original.model_dump(exclude={"id", "name"})
+    assert not document.is_modified
+
+
+def test_add_then_delete(parent, document, answers):
+    actions = CatalogActions(parent, document)
+    actions.add(Switch)
+    form = parent.findChild(EntryForm)
+    for name, text in {"name": "Our <b>switch", "ports": "2.5", "port_gbit_s": "400"}.items():
+        form.fields[name].setText(text)
+    assert (form.problem.text()[:6], form.save_button.isEnabled()) == ("Ports:", False)
+    form.fields["ports"].setText("64")
+    form.save_button.click()
+    answers.append("Delete")
+    actions.delete(document.sized.library.get(Switch, "our-b-switch"))
+    assert load_library()[0].own == {}
+    document.history.undo()
+    assert document.sized.library.get(Switch, "our-b-switch").ports == 64
+
+
+def test_a_refused_save_keeps_the_form_and_the_plan(parent, document, starter):
+    CatalogActions(parent, document).edit(starter.parts.hardware.system)
+    catalog_file(System).parent.mkdir(parents=True)
+    catalog_file(System).write_text("format = 9")
+    form = parent.findChild(EntryForm)
+    form.fields["max_kw"].setText("9")
+    form.save_button.click()
+    assert "newer format" in form.problem.text()
+    assert (form.isVisible(), document.sized.plan, document.history.count()) == (True, starter.plan, 0)
+
+
+def test_newer_values_are_shown_and_only_the_ticked_are_taken(parent, document, starter):
+    system = starter.parts.hardware.system
+    switch = starter.catalog.get(Switch, system.switch)
+    newer = [entry.changed(price_usd=1, price_low_usd=None) for entry in (system, switch)]
+    document.set_library(starter.library.with_entries(newer))
+    assert document.sized["budget.capital"] == starter["budget.capital"]
+    CatalogActions(parent, document).review_updates()
+    review = parent.findChild(UpdatesReview)
+    review.choices.findItems(switch.name, Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Unchecked)
+    promised = review.figures.table_model.rows[0].cells[2].text
+    review.take.click()
+    assert document.sized.text("budget.capital", 4) == promised != starter.text("budget.capital", 4)
+    assert document.sized.catalog.get(Switch, switch.id) == switch

@@ -1,0 +1,65 @@
+import pytest
+
+from planner.errors import InputError
+from planner.importers.hosts import expand_hosts
+from planner.importers.outages import read_outages
+from planner.importers.reading import Answers, Question
+from tests.import_samples import FLEET, INCIDENTS, write
+
+HOUR = 3600
+EVENTS = (
+    "NodeName|TimeStart|TimeEnd|State|Reason|User",
+    "|2026-05-01T00:00:00|Unknown||Cluster Registered TRES|",
+    "n1|2026-05-30T00:00:00|2026-06-01T05:00:00|DOWN|fan|root(0)",
+    'n2|2026-06-02T00:00:00|2026-06-02T01:00:00|DOWN*|"no answer|root(0)',
+    "n2|2026-06-02T01:00:00|2026-06-02T08:00:00|DRAIN|memory | ticket 9|root(0)",
+    "cpu1|2026-06-03T00:00:00|2026-06-04T00:00:00|DOWN|disk|root(0)",
+    "n1|2026-06-05T00:00:00|2026-06-05T03:00:00|MAINT|firmware|root(0)",
+    "n1|2026-06-10T20:00:00|Unknown|DOWN|unplanned maintenance|root(0)",
+)
+
+
+def test_an_incident_table(tmp_path):
+    path = write(tmp_path, *INCIDENTS)
+    with pytest.raises(Question, match=r"row 3.*6/3/2026.*--dates"):
+        read_outages(path, Answers(**FLEET))
+    reading = read_outages(path, Answers(**FLEET, dates="mdy"))
+    found = reading.reliability
+    assert (found.failures, found.shared_events, found.job_interruptions) == (2, 1, 2)
+    assert (found.node_mtbf, found.repair_time, found.planned_time) == (230 * HOUR, 7 * HOUR, 4 * HOUR)
+    assert reading.ledger.skipped == [(6, "duplicate of row 2"), (7, "its start cannot be read")]
+
+
+def test_node_events_are_joined_and_clipped(tmp_path):
+    path = write(tmp_path, *EVENTS)
+    with pytest.raises(InputError, match="host list"):
+        read_outages(path, Answers(**FLEET))
+    found = read_outages(path, Answers(**{**FLEET, "nodes": "n[1-2]"})).reliability
+    assert (found.failures, found.unplanned_time, found.repair_time) == (2, (5 + 8 + 4) * HOUR, 8 * HOUR)
+    assert found.node_mtbf == (480 - 17 - 3) / 2 * HOUR
+
+
+@pytest.mark.parametrize(("classes", "failures"), [({3: "ignore"}, 1), ({3: "planned"}, 1), ({4: "failure"}, 4)])
+def test_reclassifying(tmp_path, classes, failures):
+    reading = read_outages(write(tmp_path, *INCIDENTS), Answers(**FLEET, dates="mdy", classes=classes))
+    assert reading.reliability.failures == failures
+
+
+@pytest.mark.parametrize(("failures", "low", "high"), [(0, 0, 2.996), (1, 0.0513, 4.744), (10, 5.425, 16.96)])
+def test_the_interval_is_half_the_tabled_chi_square(tmp_path, failures, low, high):
+    rows = [f"n1;2026-06-{day + 1:02};0,5" for day in range(failures)]
+    found = read_outages(write(tmp_path, "Host;Date;Downtime (h)", *rows), Answers(**FLEET)).reliability
+    assert found.up_time == (480 - failures / 2) * HOUR
+    assert [found.up_time / end if end else 0 for end in found.interval] == pytest.approx([high, low], rel=1e-3)
+
+
+def test_the_fleet_must_be_given(tmp_path):
+    with pytest.raises(InputError, match="--nodes, --from and --to"):
+        read_outages(write(tmp_path, *INCIDENTS), Answers())
+
+
+def test_host_lists():
+    assert expand_hosts("r[1-2]N[08-09], x.example.org") == {"r1n08", "r1n09", "r2n08", "r2n09", "x"}
+    for text in ("g[4-1]", "g[1", "g[1-999999999]", "a[1-999]b[1-999]"):
+        with pytest.raises(InputError):
+            expand_hosts(text)
