@@ -85,7 +85,7 @@ def _hint(unit: Unit, currency: str) -> str:
 
 def _without_currency(text: str, currency: str) -> str:
     own = CURRENCY_SIGNS.get(currency, "$" if currency.endswith("D") else currency)
-    text = re.sub(f"{re.escape(currency)}|{re.escape(own)}", "", text, count=1, flags=re.IGNORECASE).strip()
+    text = re.sub(f"(?<!/)(?:{re.escape(currency)}|{re.escape(own)})", "", text, count=1, flags=re.IGNORECASE).strip()
     for code, sign in CURRENCY_SIGNS.items():
         if sign in text or re.match(rf"{code}|[^/]* {code}", text.upper()):
             raise InputError(f"this amount is in {currency}, not in {code}. Convert it first.")

@@ -3,6 +3,7 @@ import pytest
 from planner.errors import InputError
 from planner.plan.structure import add_design, add_own_line, add_workload, remove_own_line, remove_workload
 from planner.sheet import Confidence
+from planner.sheet.entering import is_settable, read_value, write_value
 from planner.sizing.editing import edit
 from planner.sizing.sized import size
 
@@ -84,3 +85,12 @@ def test_fewer_years_drop_the_overrides_of_later_ones_in_every_design(starter):
     first = edit(starter, {"cash.total_5": "1M"})
     shorter = edit(size(add_design(first.plan, {})), {"budget.years": "3"})
     assert size(shorter.plan, "design_a").design.values == starter.design.values
+
+
+@pytest.mark.parametrize("currency", ["USD", "EUR", "CAD"])
+def test_every_value_reads_back_as_it_was_written(starter, currency):
+    sized = edit(size(add_workload(starter.plan, "pool", "Pool")), {"budget.currency": currency})
+    for line in sized.sheet:
+        if line.key in sized.values and is_settable(line) and sized[line] > 0:
+            value = round(sized[line]) if line.unit.whole else sized[line]
+            assert read_value(line, write_value(line, value), currency) == pytest.approx(value, rel=1e-13), line.key
