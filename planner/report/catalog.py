@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 
-from planner.catalog.compute import Accelerator
+from planner.catalog.compute import Accelerator, System
 from planner.catalog.entry import Entry
 from planner.catalog.models.formats import BYTES_PER_VALUE
 from planner.catalog.models.shape import Model
@@ -92,6 +92,10 @@ _MODEL_FIGURES = (
     _from_shape("BF16 cache a token, within windows", u.KB, _cache_per_token),
     _from_shape("Recurrent state a sequence", u.MB, lambda model: model.state_bytes),
 )
+_FIRST_PLOTS: dict[type[Entry], tuple[str, str]] = {
+    System: ("Design power", "Price"),
+    Model: (_MODEL_FIGURES[0].label, _MODEL_FIGURES[2].label),
+}
 
 
 def attributes(kind: type[Entry]) -> list[Attribute]:
@@ -101,6 +105,14 @@ def attributes(kind: type[Entry]) -> list[Attribute]:
         for field, column in kind.columns().items()
     )
     return [name, *(_MODEL_FIGURES if kind is Model else ()), *stored]
+
+
+def first_plot(kind: type[Entry]) -> tuple[Attribute, Attribute]:
+    """The x and y to start from: a pair that says something about the kind, or else its first two figures."""
+    figures = [attribute for attribute in attributes(kind) if attribute.unit]
+    wanted = _FIRST_PLOTS.get(kind, ())
+    pair = [attribute for attribute in figures if attribute.label in wanted] or figures[:2]
+    return pair[0], pair[-1]
 
 
 def entries_in_use(sized: Sized) -> set[tuple[str, str]]:
@@ -149,7 +161,7 @@ def scatter(entries: Sequence[Entry], x: Attribute, y: Attribute, sized: Sized) 
             points = ([attribute.number(entry) for entry in group] for attribute in (x, y))
             curves.append(Curve(name, next(points), next(points), hue, "points", [_short(entry) for entry in group]))
     left_out = f"; {len(entries) - len(known)} of {len(entries)} lack a figure" if len(known) < len(entries) else ""
-    finding = f"{y.heading} is highest for {top.name}, at {y.cell(top).text}{left_out}"
+    finding = f"{y.heading}: {top.name} is highest, at {y.cell(top).text}{left_out}"
     return Plot(subject, finding, _axis(x, known), _axis(y, known), curves)
 
 
@@ -159,7 +171,7 @@ def _axis(attribute: Attribute, entries: Sequence[Entry]) -> Axis:
 
 
 def _short(entry: Entry) -> str:
-    return entry.name.removeprefix("NVIDIA ").removeprefix("AMD ").removeprefix("Instinct ")
+    return entry.name.removeprefix("NVIDIA ").removeprefix("AMD ").removeprefix("Instinct ").removesuffix(" (per GPU)")
 
 
 def memory_wall(sized: Sized, _workload_id: str = "") -> Chart:

@@ -61,7 +61,7 @@ def test_an_override_shows_the_computed_value_and_resets_in_one_click(qtbot, win
     index = view.currentIndex()
     type_over(qtbot, view, index, "3 h")
     qtbot.waitUntil(lambda: window.document.sized["train.job_mtbf"] == 10_800)
-    assert index.siblingAtColumn(worksheet.SOURCE).data() == f"The formula gives {computed}"
+    assert index.siblingAtColumn(worksheet.SOURCE).data() == f"{computed} by the formula"
     assert index.data(Qt.ItemDataRole.BackgroundRole) is not None
     view.copy()
     assert "overridden" in QApplication.clipboard().text().splitlines()[1].split("\t")

@@ -1,6 +1,7 @@
 """A report table on screen: it sorts, filters and copies, and a cell that shows a line can be edited."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QObject, Qt, Signal
@@ -18,8 +19,8 @@ from planner.sizing.sized import Sized
 
 _EMPTY = Cell("")
 _WIDEST_COLUMN = 380
-_NARROWEST_TEXT = 130
-_PADDING = 22
+_NARROWEST_TEXT = 120
+_PADDING = 24
 
 
 class ReportTableModel(QAbstractTableModel):
@@ -113,7 +114,7 @@ class ReportTableModel(QAbstractTableModel):
         return self.sized is not None and cell.line is not None and cell.line.key in self.sized.entered
 
     def _arrange(self, table: Table, *, moved: bool = False) -> None:
-        rows = [row for row in table.rows if self._matches(row)]
+        rows = self._filtered(table.rows)
         column, descending = self._order
         if 0 <= column < len(table.columns):
             rows = _sorted(rows, column, descending)
@@ -130,9 +131,13 @@ class ReportTableModel(QAbstractTableModel):
         elif rows and table.columns:
             self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(table.columns) - 1))
 
-    def _matches(self, row: Row) -> bool:
-        text = " ".join(cell.text for cell in row.cells).casefold() if self._words else ""
-        return all(word in text for word in self._words)
+    def _filtered(self, rows: Sequence[Row]) -> list[Row]:
+        """The rows that hold the words as one phrase, or failing that, in any order."""
+        if not self._words:
+            return list(rows)
+        texts = [("\t".join(cell.text for cell in row.cells).casefold(), row) for row in rows]
+        with_phrase = [row for text, row in texts if " ".join(self._words) in text]
+        return with_phrase or [row for text, row in texts if all(word in text for word in self._words)]
 
 
 def _cell(row: Row, column: int) -> Cell:
@@ -161,6 +166,7 @@ class _FrozenColumn(Grid):
     def __init__(self, table: Grid) -> None:
         super().__init__(table)
         self._table = table
+        self.setProperty("role", "frozen")
         self.setModel(table.model())
         self.setSelectionModel(table.selectionModel())
         self.setAlternatingRowColors(True)
@@ -266,23 +272,27 @@ class ReportTableView(Grid):
         """From the longest texts, since asking Qt to measure every cell takes longer than the rest of an edit."""
         advance, widths = self.fontMetrics().horizontalAdvance, []
         for column, heading in enumerate(table.columns):
-            longest = sorted((_cell(row, column).text for row in table.rows), key=len)[-3:]
-            # The margin allows for bold.
-            width = max(advance(text) for text in (*heading.split("\n"), *longest)) * 1.12 + _PADDING
+            cells = [_cell(row, column) for row in table.rows]
+            longest = sorted((cell.text for cell in cells), key=len)[-3:]
+            has_bold = any(cell.marked or cell.line is not None for cell in cells)
+            width = (
+                max(advance(text) for text in (*heading.split("\n"), *longest)) * (1.14 if has_bold else 1) + _PADDING
+            )
             widths.append(min(int(width), _WIDEST_COLUMN))
         if widths != self._natural_widths:
             self._natural_widths = widths
             self._fit_columns()
 
     def _fit_columns(self) -> None:
-        """Spare room is shared. When room is short, wide columns of text give way if that avoids scrolling."""
-        widths, numeric = self._natural_widths, self.table_model.numeric
+        """Spare room is shared. When room is short, wide text gives way if that keeps all, or all figures, in view."""
+        widths, numeric, room = self._natural_widths, self.table_model.numeric, self.viewport().width()
         if not widths or len(widths) != len(numeric):
             return
-        spare = self.viewport().width() - sum(widths)
-        slack = [
-            0 if is_numeric else max(w - _NARROWEST_TEXT, 0) for w, is_numeric in zip(widths, numeric, strict=True)
-        ]
-        shares = widths if spare >= 0 else slack if sum(slack) >= -spare else [0] * len(widths)
+        spare, shares = room - sum(widths), widths
+        if spare < 0:
+            slack = [0 if numeric[at] else max(width - _NARROWEST_TEXT, 0) for at, width in enumerate(widths)]
+            figures_end = max((at + 1 for at, is_numeric in enumerate(numeric) if is_numeric), default=0)
+            end = next((n for n in (len(widths), figures_end) if sum(widths[:n]) - sum(slack[:n]) <= room), 0)
+            spare, shares = min(room - sum(widths[:end]), 0), slack[:end] + [0] * (len(widths) - end)
         for column, (width, share) in enumerate(zip(widths, shares, strict=True)):
             self.setColumnWidth(column, width + spare * share // (sum(shares) or 1))

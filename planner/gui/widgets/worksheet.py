@@ -125,7 +125,7 @@ class WorksheetModel(QAbstractTableModel):
             return ""
         if isinstance(line, Formula) and sized.is_overridden(line):
             computed = describe(sized.computed(line), line.unit, sized.sheet.currency, 4)
-            return "overridden" if column == SURENESS else f"The formula gives {computed}"
+            return "overridden" if column == SURENESS else f"{computed} by the formula"
         source = sized.source(line)
         if column == SURENESS:
             return source.confidence.value.removeprefix("reported ")

@@ -125,12 +125,15 @@ class EntryTable(QFrame):
         self.table.set_filter(words)
         self.narrowed.emit()
 
+    def _is_users(self, entry: Entry) -> bool:
+        library = self._document.sized.library
+        return (entry.kind, entry.id) in library.own or library.find(type(entry), entry.id) is None
+
     def _offer_buttons(self) -> None:
         selected = self.selected()
         for button in (self.duplicate, self.edit):
             button.setEnabled(len(selected) == 1)
-        own = self._document.sized.library.own
-        self.delete.setEnabled(len(selected) == 1 and (self.kind.kind, selected[0].id) in own)
+        self.delete.setEnabled(len(selected) == 1 and self._is_users(selected[0]))
         self.use.setEnabled(len(selected) == 1 and bool(self._uses(selected[0])))
         self.compare.setEnabled(len(selected) > 1 or self.compare.isChecked())
 

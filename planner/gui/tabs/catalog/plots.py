@@ -9,7 +9,7 @@ from planner.catalog.entry import Entry
 from planner.gui.inputs.editors import OptionBox
 from planner.gui.widgets.basics import label, row
 from planner.gui.widgets.chart_deck import ChartDeck
-from planner.report.catalog import CATALOG_CHARTS, attributes, scatter
+from planner.report.catalog import CATALOG_CHARTS, attributes, first_plot, scatter
 from planner.report.charts import Chart
 from planner.report.page import ChartMaker
 from planner.sizing.sized import Sized
@@ -38,9 +38,9 @@ class CatalogCharts(ChartDeck):
         if earlier is None or earlier[0] is not kind:
             figures = [attribute for attribute in attributes(kind) if attribute.is_figure]
             options = [(attribute.heading, attribute.heading) for attribute in figures]
-            first = [attribute.heading for attribute in figures if not attribute.is_year][:2]
-            self.x_column.show_options(options, first[0])
-            self.y_column.show_options(options, first[-1])
+            x, y = first_plot(kind)
+            self.x_column.show_options(options, x.heading)
+            self.y_column.show_options(options, y.heading)
             self._plot(first=1 if kind is Accelerator else 0)
         elif earlier[1] != entries:
             self._plot(first=self.first)
