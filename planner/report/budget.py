@@ -7,7 +7,9 @@ from datetime import date
 import numpy as np
 
 from planner.formulas.budget.bill import Item, is_old
+from planner.formulas.budget.capital import OWN
 from planner.report.charts import Axis, Bars, Chart, Notice, Plot
+from planner.report.naming import full_label
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, TableMaker, View, line_cell
 from planner.report.palette import Hue
 from planner.report.wording import figure, point, problems_on, said, series, swept, verdict_of
@@ -54,7 +56,7 @@ def answer(sized: Sized, _: str = "") -> Answer:
 
 def categories_chart(sized: Sized, _: str = "") -> Chart:
     capital = sized.parts.capital
-    shown = {name: line for name, line in capital.by_category.items() if sized[line]}
+    shown = {name: line for name, line in capital.by_category.items() if name != OWN or sized.plan.own_lines}
     top = max(capital.by_category.values(), key=sized.__getitem__)
     finding = f"{top.label} take {sized.text(top)} of the {sized.text(capital.total)} of capital"
     return Bars(
@@ -68,7 +70,7 @@ def categories_chart(sized: Sized, _: str = "") -> Chart:
 
 def cash_chart(sized: Sized, _: str = "") -> Chart:
     cash = sized.parts.cash
-    rows = {name: cash.rows[name] for name in cash.categories if any(sized[line] for line in cash.rows[name])}
+    rows = {name: cash.rows[name] for name in cash.categories if name != OWN or sized.plan.own_lines}
     bars = [series(sized, name, lines, _CASH_HUES.get(name, Hue.GREY)) for name, lines in rows.items()]
     years = [str(year) if year else "Start" for year in range(len(cash.rows["Total"]))]
     finding = f"After the purchase it costs {sized.text(cash.yearly)} a year on average"
@@ -82,6 +84,8 @@ def rent_chart(sized: Sized, _: str = "") -> Chart:
         sized.parts.cash.total,
         sized.line("budget.rent_total"),
     )
+    if math.isnan(sized[sized.parts.capital.servers.cost]):
+        return Notice(subject, "The servers have no price. Enter a quote.")
     if math.isnan(sized[rent]):
         return Notice(subject, f"The catalog has no rental price for this GPU. {_renting(sized)}")
     over, tie = np.linspace(0.05, 1, 20), sized["budget.break_even_utilisation"]
@@ -203,7 +207,7 @@ def unit_cost_table(sized: Sized, _: str = "") -> Table:
     rows = [
         Row(
             [
-                Cell(": ".join(filter(None, (sized.owner(key), sized.line(key).label)))),
+                Cell(full_label(sized, sized.line(key))),
                 line_cell(sized, key),
                 Cell(sized.line(key).help),
             ]

@@ -9,7 +9,6 @@ from planner.report.naming import full_label
 from planner.report.page import Answer, Cell, ChartMaker, Figure, Row, Table, Verdict, line_cell
 from planner.report.palette import Hue, nth_hue
 from planner.report.risk import spread_chart, tornado_chart
-from planner.report.wording import short_name
 from planner.sheet import units as u
 from planner.sheet.formatting import significant
 from planner.sizing.sized import Sized, size_all
@@ -66,7 +65,7 @@ def design_names(designs: Sequence[Sized]) -> list[str]:
 
 
 def _gpu_name(sized: Sized) -> str:
-    return short_name(sized.parts.hardware.gpu.entry.name).removeprefix("Instinct ").removesuffix(" SXM")
+    return sized.parts.hardware.gpu.entry.name.partition(" (")[0].removeprefix("Instinct ").removesuffix(" SXM")
 
 
 def _cloud_name(sized: Sized) -> str:

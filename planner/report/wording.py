@@ -64,10 +64,3 @@ def point(sized: Sized, name: str, x: Line, y: Line, hue: Hue = Hue.INK) -> Curv
 def log_steps(low: float, high: float, *, whole: bool = False) -> Array:
     steps = np.geomspace(low, high, CURVE_POINTS)
     return np.unique(np.maximum(steps.round(), 1)) if whole else steps
-
-
-def short_name(name: str) -> str:
-    """A system's name without the words that every other has."""
-    for noise in ("NVIDIA ", "AMD ", " server", " node", "-cooled"):
-        name = name.replace(noise, "")
-    return name.partition(" (")[0].replace(" x ", " × ")

@@ -10,6 +10,7 @@ from planner.sheet.functions import (
     all_of,
     any_of,
     ceil,
+    chance_of_any,
     count_true,
     equal,
     exp,
@@ -32,6 +33,7 @@ from planner.sheet.sources import Confidence, Fact, Source, estimate, published,
 __all__ = [
     "Check", "Choice", "Confidence", "Expr", "Fact", "Formula", "Input", "Line", "Operand", "Outcome", "Preset",
     "Scope", "Section", "Setting", "Severity", "Sheet", "Source", "Topic", "absolute", "all_of", "any_of", "ceil",
+    "chance_of_any",
     "constant", "count_true", "equal", "estimate", "exp", "expm1", "floor", "is_known", "known_or", "largest", "log",
     "negate", "power", "published", "reported", "smallest", "sqrt", "total", "when",
 ]  # fmt: skip

@@ -23,6 +23,11 @@ def expm1(value: Operand) -> Expr:
     return call(op.EXPM1, value)
 
 
+def chance_of_any(expected: Operand) -> Expr:
+    """1 - exp(-x): the chance of at least one random event where x are expected."""
+    return call(op.CHANCE, expected)
+
+
 def log(value: Operand) -> Expr:
     return call(op.LOG, value)
 

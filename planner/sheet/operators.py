@@ -104,6 +104,7 @@ SQRT = Operator(np.sqrt, Rule.ROOT, "SQRT({0})", "√({0})")
 EXP = Operator(lambda a: _finite(np.exp(a)), Rule.PLAIN, "EXP({0})", "exp({0})")
 # EXP(x)-1 loses its digits for tiny x; the hyperbolic form is the same quantity and keeps them.
 EXPM1 = Operator(lambda a: _finite(np.expm1(a)), Rule.PLAIN, "(TANH(({0})/2)*(EXP({0})+1))", "(exp({0}) − 1)")
+CHANCE = Operator(lambda a: _finite(-np.expm1(-a)), Rule.PLAIN, "(TANH(({0})/2)*(1+EXP(-({0}))))", "(1 − exp(−({0})))")
 LOG = Operator(lambda a: _finite(np.log(a)), Rule.PLAIN, "LN({0})", "ln({0})")
 ABSOLUTE = Operator(abs, Rule.SAME, "ABS({0})", "|{0}|")
 CEIL = Operator(

@@ -173,7 +173,7 @@ def assemble(plan: Plan, picker: Picker) -> Parts:
     yearly_items = _own_items(plan, sheet, bill, serving)
     spent = capital(budget, bill, servers)
     cash = cash_flow(budget, picker, basis, spent, hall, racks.total, hardware.gpus, yearly_items)
-    costs = unit_costs(budget, picker, basis, cash, hardware, needs.capacity * needs.fill_limit)
+    costs = unit_costs(budget, picker, basis, cash, hardware, needs.capacity * needs.fill_limit, servers.cost)
 
     checkpoints = {w: _checkpoints(t, hardware, storage, nets, costs, basis.years) for w, t in training.items()}
     node_price = servers.price / hardware.nodes_per_unit

@@ -16,8 +16,10 @@ from planner.sheet import (
     Section,
     Topic,
     estimate,
+    is_known,
     known_or,
     largest,
+    when,
 )
 from planner.sheet import units as u
 
@@ -31,7 +33,9 @@ class UnitCosts:
     held_gpu_hour: Line
 
 
-def unit_costs(s: Section, picker: Picker, basis: Basis, cash: Cash, hardware: Hardware, stored: Expr) -> UnitCosts:
+def unit_costs(
+    s: Section, picker: Picker, basis: Basis, cash: Cash, hardware: Hardware, stored: Expr, servers: Line
+) -> UnitCosts:
     s = s.under("Cost of work")
     utilisation = s.input(
         "utilisation",
@@ -43,6 +47,13 @@ def unit_costs(s: Section, picker: Picker, basis: Basis, cash: Cash, hardware: H
         maximum=1,
         between=(0.55, 0.9),
     )
+    whole = s.line(
+        "priced_total",
+        "Total, if the servers are priced",
+        u.MONEY,
+        when(is_known(servers), cash.total, servers),
+        "Without their price, a cost for each hour would only mislead.",
+    )
     owned = s.line("owned_gpu_time", "GPU-hours owned", u.GPU_HOURS, hardware.gpus * basis.years, "Over the years.")
     used = s.line("used_gpu_time", "GPU-hours used", u.GPU_HOURS, owned * utilisation, "Over the years.")
     work = s.line(
@@ -52,7 +63,7 @@ def unit_costs(s: Section, picker: Picker, basis: Basis, cash: Cash, hardware: H
         used * hardware.gpu.relative_speed,
         "The hours that H100s would take for it.",
     )
-    gpu_hour = s.line("gpu_hour_cost", "Cost of a GPU-hour", u.MONEY_PER_GPU_HOUR, cash.total / used, "With capital.")
+    gpu_hour = s.line("gpu_hour_cost", "Cost of a GPU-hour", u.MONEY_PER_GPU_HOUR, whole / used, "With capital.")
     s.line(
         "gpu_hour_running_cost",
         "The same, without capital",
@@ -64,14 +75,14 @@ def unit_costs(s: Section, picker: Picker, basis: Basis, cash: Cash, hardware: H
         "work_cost",
         "Cost of an H100-hour of work",
         u.MONEY_PER_GPU_HOUR,
-        cash.total / work,
+        whole / work,
         "Designs are compared on this.",
     )
     held = s.line(
         "held_gpu_hour_cost",
         "Cost of holding a GPU for an hour",
         u.MONEY_PER_GPU_HOUR,
-        cash.total / owned,
+        whole / owned,
         "Busy or not.",
     )
 
@@ -118,19 +129,19 @@ def unit_costs(s: Section, picker: Picker, basis: Basis, cash: Cash, hardware: H
     s.line(
         "rent_work_cost", "Rented H100-hour of work", u.MONEY_PER_GPU_HOUR, rent / work, "To set beside the designs."
     )
-    s.line("owning_saves", "Owning saves", u.MONEY, rent - cash.total, "Negative when renting is cheaper.", signed=True)
+    s.line("owning_saves", "Owning saves", u.MONEY, rent - whole, "Negative when renting is cheaper.", signed=True)
     s.line(
         "break_even_price",
         "Rental price at which they tie",
         u.MONEY_PER_GPU_HOUR,
-        largest(cash.total - storage, 0) / paid,
+        largest(whole - storage, 0) / paid,
         "Renting wins below this.",
     )
     s.line(
         "break_even_utilisation",
         "Utilisation at which they tie",
         u.FRACTION,
-        largest(cash.total - storage, 0) / (owned * price),
+        largest(whole - storage, 0) / (owned * price),
         "Renting by the hour at this price wins below it.",
     )
     return UnitCosts(utilisation, gpu_hour, held)

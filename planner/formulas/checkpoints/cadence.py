@@ -16,7 +16,7 @@ from planner.sheet import (
     Severity,
     Source,
     Topic,
-    expm1,
+    chance_of_any,
     largest,
     published,
     reported,
@@ -205,7 +205,7 @@ def _losses(s: Section, strategy: Strategy, interval: Line, goodput: Line) -> tu
         "restart_share",
         "Restarting and down",
         u.FRACTION,
-        smallest((downtime - mtbf * expm1(-(saves.restart / mtbf))) / (mtbf + downtime), lost - saving),
+        smallest((downtime + mtbf * chance_of_any(saves.restart / mtbf)) / (mtbf + downtime), lost - saving),
         "After failures.",
     )
     return (

@@ -11,6 +11,7 @@ from planner.sheet import (
     Line,
     Section,
     Source,
+    chance_of_any,
     constant,
     exp,
     expm1,
@@ -54,7 +55,7 @@ def one_level(failures: Failures, saves: Saves, interval: Expr) -> Expr:
     mtbf, period = failures.mtbf, interval + saves.stall
     # Written with negative exponents only, so that a hopeless case gives zero and not an overflow.
     survives = exp(-((saves.restart + saves.drain + period) / mtbf))
-    return interval * survives / ((mtbf + failures.downtime) * -expm1(-(period / mtbf)))
+    return interval * survives / ((mtbf + failures.downtime) * chance_of_any(period / mtbf))
 
 
 def two_level(failures: Failures, local: Saves, shared: SecondLevel, interval: Expr) -> Expr:
@@ -89,7 +90,7 @@ def best_interval(s: Section, name: str, label: str, saves: Saves, mtbf: Expr) -
         f"{name}_guess", f"{label}: first guess", u.RATIO, sqrt(2 * cost) + cost / 3, "The period, in MTBFs."
     )
     for step in (1, 2):
-        failed = -expm1(-period)
+        failed = chance_of_any(period)
         period = working.line(
             f"{name}_step_{step}",
             f"{label}: Newton step {step}",
@@ -101,7 +102,7 @@ def best_interval(s: Section, name: str, label: str, saves: Saves, mtbf: Expr) -
         name,
         label,
         u.MINUTE,
-        largest(mtbf * -expm1(-period), saves.drain, _SHORTEST_INTERVAL),
+        largest(mtbf * chance_of_any(period), saves.drain, _SHORTEST_INTERVAL),
         "The compute time between saves that loses least. Only one save can be in flight.",
         source=EXACT,
     )
