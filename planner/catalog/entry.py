@@ -15,6 +15,8 @@ Amount = Annotated[float, Field(ge=0, le=1e15)] | None
 Positive = Annotated[float, Field(gt=0, le=1e15)]
 Whole = Annotated[int, Field(gt=0, le=10**9)]
 
+USER = "Entered by the user"
+
 _CONFIDENCE = {
     "published": Confidence.PUBLISHED,
     "reported": Confidence.REPORTED,
@@ -38,7 +40,7 @@ class Entry(Document):
 
     id: str = Field(pattern=r"^[a-z0-9][a-z0-9._-]*$", max_length=80)
     name: Annotated[str, Column("Name")] = Field(min_length=1, max_length=200)
-    source: str = "Entered by the user"
+    source: str = USER
     confidence: Sureness = "entered"
     date: str = ""
     estimated: tuple[str, ...] = ()
@@ -66,6 +68,8 @@ class Entry(Document):
         return self
 
     def source_of(self, field: str = "name") -> Source:
+        if self.sources.get(field) == USER:
+            return Source(USER, Confidence.ENTERED)
         if field in self.estimated:
             return Source(self.sources.get(field, "Estimate"), Confidence.ESTIMATE, self.date)
         return Source(self.sources.get(field, self.source), _CONFIDENCE[self.confidence], self.date)
@@ -85,7 +89,7 @@ class Priced(Entry):
     price_low_usd: Annotated[Amount, Column("Low price", USD)] = None
     price_high_usd: Annotated[Amount, Column("High price", USD)] = None
     price_date: Annotated[str, Column("Price date")] = ""
-    price_source: str = "Entered by the user"
+    price_source: str = USER
     price_confidence: Sureness = "entered"
 
     @model_validator(mode="after")

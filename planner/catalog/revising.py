@@ -10,14 +10,13 @@ from itertools import count
 from typing import Any, Literal, get_args, get_origin
 
 from planner.catalog.compute import Accelerator, System
-from planner.catalog.entry import Entry, Priced
+from planner.catalog.entry import USER, Entry, Priced
 from planner.catalog.library import Catalog
 from planner.catalog.network import Optic, Switch
 from planner.errors import InputError, did_you_mean
 from planner.sheet.quantities import parse_quantity
 from planner.sheet.units import FRACTION, RATIO, Unit
 
-USER = "Entered by the user"
 PRICES = ("price_usd", "price_low_usd", "price_high_usd")
 REFERENCES: dict[tuple[type[Entry], str], type[Entry]] = {
     (System, "accelerator"): Accelerator,
@@ -159,8 +158,6 @@ def _new_credit(old: Entry, changes: Mapping[str, Any]) -> dict[str, Any]:
         credit["sources"] = {name: source for name, source in old.sources.items() if name not in figures}
     elif figures and not {"source", "sources"} & set(changes):
         credit["sources"] = old.sources | dict.fromkeys(figures, USER)
-        # An entry has one confidence, and this is the only way to take it from a single figure.
-        credit["estimated"] = tuple(dict.fromkeys([*old.estimated, *figures]))
     elif figures and "sources" not in changes:
         # A new source vouches for the new figures alone.
         others = [n for n, slot in kind_slots.items() if slot.form == "number" and "price_" not in n]

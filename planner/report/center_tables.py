@@ -123,8 +123,8 @@ def tender(sized: Sized, _: str = "") -> Table:
         "storage.largest_checkpoint": ("Checkpoint to save and restore", "of", saves),
         "storage.stall_allowed": ("Time to save it", "at most", saves),
         "storage.restore_allowed": ("Time to read it back", "at most", saves),
-        "storage.unsharded_metadata_rate": (
-            "Metadata operations, with small files",
+        "storage.metadata_rate": (
+            "Metadata operations on datasets",
             "at least",
             "IO500's metadata results",
         ),

@@ -2,9 +2,10 @@ import openpyxl
 import pytest
 
 from planner.catalog.compute import System
+from planner.catalog.entry import USER
 from planner.catalog.library import KINDS, Catalog
 from planner.catalog.network import Switch
-from planner.catalog.revising import USER, revise
+from planner.catalog.revising import revise
 from planner.catalog.user import catalog_file, delete_entries, load_library, save_entries
 from planner.errors import InputError
 from planner.export.catalog_table import write_catalog

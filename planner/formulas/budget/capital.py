@@ -30,7 +30,7 @@ SERVERS, NETWORK, STORAGE, ROOM, OWN, EXTRAS = (
     "Servers",
     "Networks",
     "Storage",
-    "Racks and fit-out",
+    "Room",
     "Own lines",
     "Extras",
 )
