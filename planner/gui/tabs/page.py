@@ -1,6 +1,6 @@
 """Draws any page: inputs on the left; the answer, the charts and the arithmetic on the right."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, QEvent, Qt
 from PySide6.QtWidgets import QPushButton, QSplitter, QStackedLayout, QWidget
 
 from planner.gui.document import Document
@@ -22,6 +22,7 @@ from planner.sizing.sized import Sized
 _FORM_WIDTH = 32
 """In widths of the letter M."""
 _WARNINGS_HEIGHT = 170
+_LAYOUT_DEPTH = 3
 
 
 def workload_kinds(page: Page) -> list[WorkloadKind]:
@@ -68,6 +69,10 @@ class PageTab(LiveTab):
         self.details.show_details(lines, view.tables, subject.workload_id)
         if not self.details.why.key:
             self.details.why.explain(next((figure.key for figure in answer.figures if figure.key), ""))
+        if not self.charts.cards:
+            # The first charts wait for their final size, or they would be laid out several times.
+            for _ in range(_LAYOUT_DEPTH):
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.charts.show_charts(view.charts, sized, subject.workload_id)
 
     def reveal(self, key: str) -> None:

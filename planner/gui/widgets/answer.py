@@ -15,7 +15,8 @@ _LOOKS = {Verdict.GOOD: "good", Verdict.CAUTION: "caution", Verdict.BAD: "bad"}
 class FigureTile(QPushButton):
     def __init__(self) -> None:
         super().__init__()
-        self.key = ""
+        self.key, self._hint = "", QSize()
+        self._figure: Figure | None = None
         self.value, self.caption = label(role="figure"), label(role="muted", wrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setProperty("role", "tile")
@@ -26,16 +27,19 @@ class FigureTile(QPushButton):
         self.setLayout(self._lines)
 
     def sizeHint(self) -> QSize:
-        width = max(self.value.sizeHint().width(), self.fontMetrics().horizontalAdvance(self.caption.text())) + 24
-        return QSize(width, self._lines.heightForWidth(width))
+        return self._hint
 
     def minimumSizeHint(self) -> QSize:
         return self._lines.minimumSize()
 
     def show_figure(self, figure: Figure) -> None:
-        self.key = figure.key
+        if figure == self._figure:
+            return
+        self._figure, self.key = figure, figure.key
         self.value.setText(figure.value)
         self.caption.setText(figure.caption)
+        width = max(self.value.sizeHint().width(), self.fontMetrics().horizontalAdvance(figure.caption)) + 24
+        self._hint = QSize(width, self._lines.heightForWidth(width))
         self.setAccessibleName(f"{figure.value} {figure.caption}")
         self.setToolTip(tip("Click to see why.") if figure.key else "")
         self.setCursor(Qt.CursorShape.PointingHandCursor if figure.key else Qt.CursorShape.ArrowCursor)
