@@ -49,8 +49,8 @@ _X11_LIBRARIES = {
 }
 _WAYLAND_LIBRARIES = {"libwayland-client.so.0": "libwayland-client0", "libwayland-cursor.so.0": "libwayland-cursor0"}
 _OFFICE_PARTS = {
-    "libsclo.so": Need("LibreOffice Calc", "libreoffice-calc", is_essential=False),
-    "libsdlo.so": Need("LibreOffice Impress", "libreoffice-impress", is_essential=False),
+    "scalc": Need("LibreOffice Calc", "libreoffice-calc", is_essential=False),
+    "simpress": Need("LibreOffice Impress", "libreoffice-impress", is_essential=False),
 }
 _FONT_FOLDERS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.local/share/fonts", "~/.fonts")
 
@@ -135,7 +135,7 @@ def _missing_office() -> list[Need]:
     # Only a distribution's packages come in parts. A snap or a maker's installer is whole.
     if not (folder / "soffice.bin").exists() or sys.platform != "linux":
         return []
-    return [need for library, need in _OFFICE_PARTS.items() if not (folder / library).exists()]
+    return [need for launcher, need in _OFFICE_PARTS.items() if not (folder / launcher).exists()]
 
 
 if __name__ == "__main__":

@@ -22,10 +22,10 @@ AGAINST_THE_PEER = ("layouts", "risk")
 
 
 def is_met(ratio: float, target: str) -> bool:
-    """A target reads "at most 2.5", "at least 100" or "under 400"."""
+    """A target reads "at most 2.5" or "at least 100"."""
     relation, _, number = target.rpartition(" ")
     limit = float(number.replace(",", ""))
-    return {"at most": ratio <= limit, "at least": ratio >= limit, "under": ratio < limit}[relation]
+    return {"at most": ratio <= limit, "at least": ratio >= limit}[relation]
 
 
 def main() -> int:

@@ -115,7 +115,7 @@ def test_without_consent_it_only_gives_the_command(apt, monkeypatch, capsys, tex
 
 @on_linux
 def test_calc_without_impress_is_noticed(tmp_path, monkeypatch):
-    for name in ("soffice", "soffice.bin", "libsclo.so"):
+    for name in ("soffice", "soffice.bin", "scalc"):
         (tmp_path / name).touch(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     assert {"libreoffice-impress", "poppler-utils"} == {
