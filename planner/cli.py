@@ -1,12 +1,15 @@
 """The `planner` command."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from planner.collector import collector_paused
 from planner.errors import InputError
 from planner.version import PRODUCT, __version__
 
@@ -32,7 +35,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
     else:
         module, parser = "window", _window_parser()
-    command = import_module(f"planner.commands.{module}")
+    with collector_paused():
+        command = import_module(f"planner.commands.{module}")
+        if argv is None:
+            # What is loaded by now lasts as long as the process, and nothing needs collecting as it ends.
+            gc.freeze()
+            atexit.register(gc.freeze)
     command.configure(parser)
     try:
         status: int = command.run(parser.parse_args(words))

@@ -35,6 +35,8 @@ class Sheet:
         self.lines: dict[str, Line] = {}
         self.menus: dict[str, PresetMenu] = {}
         self.currency = "USD"
+        self.paths: dict[object, list[Formula]] = {}
+        """Remembered by `evaluation.lines_between`: charts ask for the same ones after every edit."""
 
     def __iter__(self) -> Iterator[Line]:
         return iter(self.lines.values())

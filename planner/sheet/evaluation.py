@@ -12,6 +12,7 @@ from planner.sheet.operators import Number
 
 Array = NDArray[np.float64]
 
+_PATHS_KEPT = 256
 CHUNK = 16_384
 """Elements evaluated at once: a few hundred such arrays stay small, however many plans are asked for."""
 
@@ -89,6 +90,15 @@ def lines_between(
     sheet: Sheet, changed: Collection[str], wanted: Iterable[str], held: Collection[str] = ()
 ) -> list[Formula]:
     """The formulas that carry a change in `changed` to `wanted`, in order. Lines in `held` do not move."""
+    question = (frozenset(changed), tuple(wanted), frozenset(held))
+    if (path := sheet.paths.get(question)) is None:
+        if len(sheet.paths) >= _PATHS_KEPT:
+            sheet.paths.clear()
+        path = sheet.paths[question] = _path(sheet, *question)
+    return path
+
+
+def _path(sheet: Sheet, changed: Collection[str], wanted: Iterable[str], held: Collection[str]) -> list[Formula]:
     fixed = {*held, *changed}
     needed = upstream([sheet[key] for key in wanted], fixed) - fixed
     moving = set(changed)

@@ -6,6 +6,9 @@ from functools import reduce
 from planner.sheet import operators as op
 from planner.sheet.expressions import Expr, Operand, as_expression, call, constant
 
+_LONGEST_CHAIN = 32
+"""Longer sums are split in halves, since expressions are walked by recursion."""
+
 
 def sqrt(value: Operand) -> Expr:
     return call(op.SQRT, value)
@@ -55,6 +58,9 @@ def largest(first: Operand, *others: Operand) -> Expr:
 def total(terms: Iterable[Operand]) -> Expr:
     """The sum, which is zero when there are no terms."""
     expressions = [as_expression(term) for term in terms]
+    if len(expressions) > _LONGEST_CHAIN:
+        half = len(expressions) // 2
+        return total(expressions[:half]) + total(expressions[half:])
     return reduce(Expr.__add__, expressions) if expressions else constant(0)
 
 

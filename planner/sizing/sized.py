@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from planner.catalog.library import Catalog
+from planner.collector import collector_paused
 from planner.errors import InputError
 from planner.formulas.picker import Picker
 from planner.plan.document import Design, Plan
@@ -69,7 +70,8 @@ def size(
     if design_id not in (None, plan.current_design):
         plan = plan.changed(current_design=plan.design(design_id).id)
     library = library or Catalog()
-    return size_built(plan, library, build(plan, library, earlier))
+    with collector_paused():
+        return size_built(plan, library, build(plan, library, earlier))
 
 
 def size_built(plan: Plan, library: Catalog, parts: Parts) -> Sized:
