@@ -16,7 +16,6 @@ from planner.sheet import (
     ceil,
     equal,
     estimate,
-    floor,
     is_known,
     known_or,
     smallest,
@@ -26,6 +25,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 MOST_NODES = 200_000
+STOCK_DRIVE = "pm9a3"
 REFERENCE_GPU = "h100-sxm"
 """Work is counted in hours of this GPU, so that designs can be compared on it."""
 
@@ -69,6 +69,7 @@ class Host:
 class Flash:
     drive: Drive
     extra_drives: Input
+    bought: Line
     drives: Line
     drive_capacity: Line
     drive_read: Line
@@ -136,6 +137,15 @@ def design_hardware(sheet: Sheet, picker: Picker) -> Hardware:
         "This system is sold in racks of {0}. With {1} you pay for trays that go unused.",
         per_unit,
         nodes,
+        severity=Severity.WARNING,
+        fix=nodes,
+    )
+    s.check(
+        "gpus_tie",
+        "The GPUs are those of the nodes",
+        equal(gpus, nodes * per_node),
+        "The GPUs are overridden to {0}, while power and cost follow the nodes. Change the nodes instead.",
+        gpus,
         severity=Severity.WARNING,
         fix=nodes,
     )
@@ -385,8 +395,8 @@ def _flash(s: Section, system: System, picker: Picker) -> Flash:
         "drive",
         "Local drive",
         Drive,
-        "pm9a3",
-        "The drive in each node. The default stands in for those that DGX nodes come with.",
+        STOCK_DRIVE,
+        "The default stands in for the drives that nodes come with. Any other is bought, and replaces them.",
     )
     included = s.fact(
         "included_flash",
@@ -424,8 +434,15 @@ def _flash(s: Section, system: System, picker: Picker) -> Flash:
         "drives",
         "Drives in a node",
         u.COUNT,
-        known_or(floor(included / capacity), 0) + extra,
+        known_or(ceil(included / capacity), 0) + extra,
         "Those that the included flash amounts to, and the extra ones.",
+    )
+    bought = s.line(
+        "drives_bought",
+        "Drives to buy for a node",
+        u.COUNT,
+        extra if drive.id == STOCK_DRIVE else drives,
+        "The extra ones, or all if they are not the stock drive.",
     )
     s.check(
         "flash_known",
@@ -441,5 +458,17 @@ def _flash(s: Section, system: System, picker: Picker) -> Flash:
         "flash_write", "Flash write rate of a node", u.GB_PER_S, drives * write, "Striped over its drives."
     )
     return Flash(
-        drive, extra, drives, capacity, read, write, iops, power, endurance, node_capacity, node_read, node_write
+        drive,
+        extra,
+        bought,
+        drives,
+        capacity,
+        read,
+        write,
+        iops,
+        power,
+        endurance,
+        node_capacity,
+        node_read,
+        node_write,
     )

@@ -12,7 +12,7 @@ from planner.report.charts import Axis, Bars, Chart, Notice, Plot
 from planner.report.naming import full_label
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, TableMaker, View, line_cell
 from planner.report.palette import Hue
-from planner.report.wording import figure, point, problems_on, said, series, swept, verdict_of
+from planner.report.wording import figure, objection, point, problems_on, said, series, swept, verdict_of
 from planner.sheet import Line, Topic
 from planner.sheet import units as u
 from planner.sheet.formatting import whole_money
@@ -32,7 +32,10 @@ def _renting(sized: Sized) -> str:
     saves = sized["budget.owning_saves"]
     if math.isnan(saves):
         return f"Renting would have to cost under {sized.text('budget.break_even_price')} to be cheaper."
-    return f"Renting the same work costs {said(sized, abs(saves), 'budget.total')} {'more' if saves >= 0 else 'less'}."
+    return (
+        f"At {sized.text('budget.utilisation')} utilisation, "
+        f"renting costs {said(sized, abs(saves), 'budget.total')} {'more' if saves >= 0 else 'less'}."
+    )
 
 
 def answer(sized: Sized, _: str = "") -> Answer:
@@ -42,8 +45,8 @@ def answer(sized: Sized, _: str = "") -> Answer:
     side = f"{'under' if margin >= 0 else 'over'} the {sized.text(cash.limit_kind)} budget"
     against = "" if math.isnan(margin) else f", {said(sized, abs(margin), cash.total)} {side}"
     sentence = f"It costs {costs}{against}. {_renting(sized)}"
-    if math.isnan(sized[parts.capital.servers.cost]):
-        sentence = f"The servers have no price, so enter a quote. Without them it costs {costs}."
+    if sized.plain("budget.all_priced") is False:
+        sentence = f"It costs at least {costs}.{objection(sized, 'budget.all_priced')}"
     figures = [
         figure(sized, parts.capital.total, "capital"),
         figure(sized, cash.yearly, "a year to run"),

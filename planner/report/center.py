@@ -14,6 +14,11 @@ from planner.sheet import units as u
 from planner.sizing.sized import Sized
 
 
+def _cause(sized: Sized) -> str:
+    limit = sized.text(sized.parts.headroom.binding)
+    return f"the {limit}" if limit.endswith("budget") else limit
+
+
 def one_more(sized: Sized) -> str:
     """What the limits would have to be for the smallest step beyond the nodes allowed."""
     parts, headroom = sized.parts, sized.parts.headroom
@@ -39,7 +44,7 @@ def answer(sized: Sized, _: str = "") -> Answer:
     elif sized.plain(headroom.binding) == NO_LIMIT:
         sentence = f"The design needs {needs}. Enter the room's limits or a budget to see how many nodes they allow."
     else:
-        limit = f"The {sized.text(headroom.binding)} allows {sized.text(headroom.nodes)}"
+        limit = f"The limit is {sized.text(headroom.nodes)}, set by {_cause(sized)}"
         sentence = f"The room takes it: {needs}. {limit}; {one_more(sized)}"
     figures = [
         figure(sized, parts.demand.needed, f"needed, of {sized.number(parts.hardware.gpus)}"),
@@ -87,7 +92,7 @@ def limits_chart(sized: Sized, _: str = "") -> Chart:
     limited = [a for a in headroom.allowances if math.isfinite(sized[a.nodes])]
     if not limited:
         return Notice(subject, "No limit is set. Enter the room's power, its rack positions or a budget.")
-    finding = f"The {sized.text(headroom.binding)} binds, at {sized.text(headroom.nodes)}"
+    finding = f"The limit is {sized.text(headroom.nodes)}, set by {_cause(sized)}"
     bars = series(sized, "Allowed", [a.nodes for a in limited], Hue.SKY)
     return Bars(
         subject,

@@ -1,9 +1,11 @@
 """The Checkpoints page."""
 
+import math
+
 import numpy as np
 
 from planner.catalog.storage import CheckpointResult
-from planner.formulas.checkpoints.cadence import POLICIES
+from planner.formulas.checkpoints.cadence import POLICIES, Policy
 from planner.formulas.checkpoints.strategies import STRATEGIES
 from planner.report.charts import Axis, Bars, Chart, Curve, Notice, Plot
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, TableMaker, Verdict, View, line_cell
@@ -14,7 +16,6 @@ from planner.sheet import units as u
 from planner.sizing.sized import Sized
 
 _HOPELESS = 0.01
-_NO_PROGRESS = "The job fails about as often as it can save or restart, so it makes almost no progress."
 
 
 def _progresses(sized: Sized, w: str) -> bool:
@@ -43,10 +44,11 @@ def answer(sized: Sized, w: str) -> Answer:
     sentence = (
         f"A run takes {sized.text(cadence.run_time)}, "
         f"saving every {sized.text(cadence.interval)} with a stall of {sized.text(stall)} "
-        f"and losing {sized.text(f'{w}.time_lost', 2)} of its time. "
-        f"Storage {sized.number(costs.factor)}× as fast is worth {sized.text(costs.worth)} over "
-        f"{sized.text('budget.life')}."
+        f"and losing {sized.text(f'{w}.time_lost', 2)} of its time."
     )
+    if math.isfinite(sized[costs.worth]):
+        worth = f"{sized.text(costs.worth)} over {sized.text('budget.life')}"
+        sentence += f" Storage {sized.number(costs.factor)}× as fast is worth {worth}."
     return Answer(verdict_of(problems), sentence, figures)
 
 
@@ -58,24 +60,26 @@ def interval_chart(sized: Sized, w: str) -> Chart:
     )
     policies, best = cadence.policies.values(), cadence.policies["optimum"]
     if not sized[best.goodput] >= _HOPELESS:
-        return Notice(subject, _NO_PROGRESS)
+        return Notice(subject, answer(sized, w).sentence)
     intervals = [sized[policy.interval] for policy in policies]
     over = log_steps(
         max(min(sized[best.interval] / 8, *intervals), sized[best.interval] / 1000),
         max(sized[best.interval] * 4, *intervals) * 1.3,
     )
-    # Young's interval is usually the optimum to the eye, and its label would hide the other.
-    apart = abs(sized[cadence.policies["young"].interval] / sized[best.interval] - 1) > 0.15
-    marked = {POLICIES[name]: policy for name, policy in cadence.policies.items() if apart or name != "young"}
-    labels = [name if apart or policy is not best else "Optimum, Young's" for name, policy in marked.items()]
+    # Policies that fall together, as Young's and the optimum usually do, share one point and one label.
+    names: dict[Policy, list[str]] = {}
+    for name, policy in cadence.policies.items():
+        near = (other for other in names if math.isclose(sized[other.interval], sized[policy.interval], rel_tol=0.15))
+        names.setdefault(next(near, policy), []).append(POLICIES[name])
+    marked, labels = list(names), [", ".join(together) for together in names.values()]
     points = Curve(
         "Policies",
-        [sized[p.interval] for p in marked.values()],
-        [1 - sized[p.goodput] for p in marked.values()],
+        [sized[p.interval] for p in marked],
+        [1 - sized[p.goodput] for p in marked],
         Hue.ORANGE,
         "points",
         labels,
-        live=[(p.interval, 1 - p.goodput) for p in marked.values()],
+        live=[(p.interval, 1 - p.goodput) for p in marked],
     )
     rule_loss = said(sized, 1 - sized[cadence.policies["mlcommons"].goodput], lost)
     finding = (
@@ -88,6 +92,8 @@ def interval_chart(sized: Sized, w: str) -> Chart:
 
 def losses_chart(sized: Sized, w: str) -> Chart:
     losses = sized.parts.checkpoints[w].cadence.losses
+    if math.isnan(sized[f"{w}.time_lost"]):
+        return Notice("Where the lost time goes", answer(sized, w).sentence)
     worst = max(losses, key=sized.__getitem__)
     finding = f"{sized.text(f'{w}.time_lost')} of the time is lost, the largest part to {worst.label.lower()}"
     return Bars(
@@ -108,6 +114,8 @@ def scale_chart(sized: Sized, w: str) -> Chart:
     )
     # Failures grow with the job while the write path stays as it is.
     values = sized.vary({mtbf.key: sized[mtbf] * sized[gpus] / over}, [goodput.key])[goodput.key]
+    if np.isnan(values).all():
+        return Notice("Goodput against the size of the job", answer(sized, w).sentence)
     poor = over[values < 0.9]
     finding = (
         f"With this write path, goodput is below 90% from about {float(f'{poor[0]:.2g}'):,.0f} GPUs"

@@ -7,7 +7,7 @@ from planner.report.charts import Axis, Bars, BarSeries, Chart, Curve, Notice, P
 from planner.report.fit_maps import fit_map, gpus_needed
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, TableMaker, View
 from planner.report.palette import Hue
-from planner.report.wording import figure, problems_on, rule, said, series, verdict_of
+from planner.report.wording import figure, objection, problems_on, rule, said, series, verdict_of
 from planner.sheet import Topic
 from planner.sheet import units as u
 from planner.sheet.entering import write_value
@@ -22,7 +22,9 @@ def answer(sized: Sized, w: str) -> Answer:
     serving, deployment = sized.parts.serving[w], sized.parts.deployments[w]
     memory, replicas = serving.memory, deployment.replicas
     model, gpus = sized.text(f"{w}.model"), sized.text(serving.service.replica_gpus)
-    if sized.plain(memory.verdict) == DOES_NOT_FIT:
+    if cause := objection(sized, f"{w}.layout_valid", f"{w}.context_allowed", f"{w}.spill_fits"):
+        sentence = f"{model} cannot be served as planned.{cause}"
+    elif sized.plain(memory.verdict) == DOES_NOT_FIT:
         free = with_free_layout(sized, w)
         remedy = "Use smaller formats or a shorter context, or pick a GPU with more memory."
         if free.plain(memory.verdict.key) in (FITS, TIGHT):
@@ -37,6 +39,7 @@ def answer(sized: Sized, w: str) -> Answer:
             f"{model} {fit} on {gpus}, with room for {sized.text(memory.sequences)}. "
             f"The load takes {sized.text(replicas.count)}, {sized.text(replicas.gpus)} in all."
         )
+        sentence += objection(sized, f"{w}.within_design")
     figures = [
         figure(sized, serving.weights.total, f"of weights in {sized.text(serving.weights.format).upper()}"),
         figure(sized, serving.speed.peak_throughput, "a replica, at most"),

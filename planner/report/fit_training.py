@@ -7,7 +7,7 @@ from planner.report.charts import Axis, Bars, BarSeries, Chart, Curve, Notice, P
 from planner.report.fit_maps import fit_map, gpus_needed
 from planner.report.page import Answer, Cell, ChartMaker, Figure, Row, Table, TableMaker, View
 from planner.report.palette import Hue
-from planner.report.wording import figure, point, problems_on, rule, said, verdict_of
+from planner.report.wording import figure, objection, point, problems_on, rule, said, verdict_of
 from planner.sheet import Topic
 from planner.sheet import units as u
 from planner.sheet.entering import write_value
@@ -32,6 +32,8 @@ def answer(sized: Sized, w: str) -> Answer:
     need, design = sized.text(memory.reserved), sized.parts.hardware.gpus
     if not sized[layout.valid]:
         sentence = f"This layout of {model} cannot run on {gpus}. {_remedy(sized, w)}"
+    elif cause := objection(sized, f"{w}.context_allowed", f"{w}.offload_fits"):
+        sentence = f"{model} cannot train as planned.{cause}"
     elif verdict == DOES_NOT_FIT:
         has = sized.text(sized.parts.hardware.gpu.memory)
         sentence = f"{model} does not fit on {gpus}: it needs {need} on each, and one has {has}. {_remedy(sized, w)}"
@@ -41,6 +43,7 @@ def answer(sized: Sized, w: str) -> Answer:
     else:
         room = f"with {'only ' * (verdict == TIGHT)}{sized.text(memory.spare)} to spare on each"
         sentence = f"{model} trains on {gpus} in {sized.text(run_time)}, {room}."
+        sentence += objection(sized, layout.batch_kept.key)
     figures = [
         figure(sized, memory.reserved, "on the fullest GPU"),
         figure(sized, layout.gpus, f"in {sized.text(layout.nodes)}"),

@@ -7,7 +7,18 @@ import numpy as np
 from planner.report.charts import Axis, Bars, Chart, Curve, Notice, Plot, Rule
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, TableMaker, Verdict, View, line_cell
 from planner.report.palette import Hue
-from planner.report.wording import figure, log_steps, point, problems_on, rule, said, series, swept, verdict_of
+from planner.report.wording import (
+    figure,
+    log_steps,
+    objection,
+    point,
+    problems_on,
+    rule,
+    said,
+    series,
+    swept,
+    verdict_of,
+)
 from planner.sheet import Topic
 from planner.sheet import units as u
 from planner.sizing.sized import Sized
@@ -47,6 +58,8 @@ def answer(sized: Sized, w: str) -> Answer:
         sentence = f"{needs} with offload and {sized.number(replicas.nodes_without_offload)} without{money}; {binds}."
     else:
         sentence = f"{needs}. Offload saves no nodes here: {binds}."
+    limits = ("host_keeps_up", "flash_keeps_up", "shared_keeps_up", "enough_drives", "context_memory_known")
+    sentence += objection(sized, *(f"{w}.{name}" for name in limits))
     figures += [figure(sized, ladder.hit_rate, "hit rate"), figure(sized, ladder.first_token, "to the first token")]
     return Answer(verdict_of(problems_on(sized, Topic.KV_CACHE, w)), sentence, figures)
 

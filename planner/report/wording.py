@@ -36,6 +36,11 @@ def problems_on(sized: Sized, topic: Topic, workload: str = "") -> list[Finding]
     ]
 
 
+def objection(sized: Sized, *keys: str) -> str:
+    """The message of the first of these checks that fails, to follow a sentence that it would otherwise belie."""
+    return next((f" {f.message}" for f in sized.problems if f.check.key in keys and f.ok is False), "")
+
+
 def verdict_of(problems: Sequence[Finding]) -> Verdict:
     if not problems:
         return Verdict.GOOD

@@ -60,7 +60,9 @@ def explain(result: Result, key: Key) -> Explanation:
 
 def _remark(result: Result, line: Formula) -> str:
     if result.is_overridden(line):
-        return f"Overridden. The formula gives {describe(result.computed(line), line.unit, result.sheet.currency, 4)}."
+        computed = describe(result.computed(line), line.unit, result.sheet.currency, 4)
+        is_read = any(line in other.feeds for other in result.sheet)
+        return f"Overridden. The formula gives {computed}." + " No other line reads this one." * (not is_read)
     if isinstance(line, Check):
         return next(finding.message for finding in result.findings if finding.check is line)
     if (unknown := result.first_unknown(line)) is None:

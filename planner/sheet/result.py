@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 from planner.sheet.builder import Sheet
 from planner.sheet.entering import read_value
 from planner.sheet.evaluation import Array, upstream, vary
+from planner.sheet.expressions import Call, Expr
 from planner.sheet.formatting import UNKNOWN, describe, format_number
 from planner.sheet.lines import Check, Formula, Input, Line, Setting, Severity, Worded
-from planner.sheet.operators import Number
+from planner.sheet.operators import KNOWN_OR, WHEN, Number
 from planner.sheet.sources import Confidence, Source
 
 Key = str | Line
@@ -113,7 +114,23 @@ class Result:
         line = self.line(key)
         if isinstance(line, Setting) or math.isfinite(self[line]):
             return None
-        return next((found for found in map(self.first_unknown, line.feeds) if found is not None), line)
+        if not isinstance(line, Formula) or line.key in self.entered:
+            return line
+        with np.errstate(all="ignore"):
+            feed = self._unknown_feed(line.expression)
+        return line if feed is None else self.first_unknown(feed)
+
+    def _unknown_feed(self, expression: Expr) -> Line | None:
+        if isinstance(expression, Line):
+            return expression
+        assert isinstance(expression, Call)
+        arguments = expression.arguments
+        if expression.operator is KNOWN_OR:
+            arguments = arguments[1:]
+        elif expression.operator is WHEN and math.isfinite(condition := arguments[0].evaluate(self.values)):
+            arguments = (arguments[1 if condition else 2],)
+        unknown = next((part for part in arguments if not math.isfinite(part.evaluate(self.values))), None)
+        return None if unknown is None else self._unknown_feed(unknown)
 
     def range(self, key: Key) -> tuple[float, float] | None:
         """The low and high of an uncertain input. Declared ends move in proportion with an entered value."""

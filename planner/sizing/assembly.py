@@ -240,8 +240,10 @@ def _checkpoints(
 ) -> Checkpoints:
     job, contents = training.job, training.contents
     path = write_path(job, contents, hardware, storage, nets.storage_oversubscription)
-    strategy = checkpoint_strategy(job, contents, path, hardware)
-    cadence = checkpoint_cadence(job, training.speed.compute_time, contents, strategy, hardware)
+    strategy = checkpoint_strategy(job, contents, path, hardware, training.speed.in_host_memory)
+    cadence = checkpoint_cadence(
+        job, training.speed.compute_time, contents, strategy, hardware, storage.needs.stall_allowed
+    )
     return Checkpoints(path, strategy, cadence, checkpoint_costs(job, strategy, cadence, costs.gpu_hour, years))
 
 

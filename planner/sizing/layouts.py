@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from planner.formulas.hardware import Hardware
-from planner.formulas.model import FITS, TIGHT
+from planner.formulas.model import DOES_NOT_FIT, FITS, TIGHT
+from planner.formulas.serving.offload import DEPTHS
 from planner.formulas.training.job import MOST_GPUS, WHOLE_CLUSTER
 from planner.sheet import Line, Outcome
 from planner.sheet.evaluation import Array, vary
@@ -102,11 +103,21 @@ def training_layouts(result: Result, training: Training, hardware: Hardware, siz
         layout.recompute,
     )
     inputs = {line.key: column for line, column in zip(lines, columns, strict=True)}
-    wanted = (layout.valid, layout.batch_kept, layout.dp, memory.verdict, memory.reserved, speed)
+    wanted = (
+        layout.valid,
+        training.speed.offload_fits,
+        layout.batch_kept,
+        layout.dp,
+        memory.verdict,
+        memory.reserved,
+        speed,
+    )
     # A measured speed says nothing about other layouts, so it is set aside while they are ranked.
     found = vary(
         result.sheet, result.values, inputs, [line.key for line in wanted], result.entered.keys() - {speed.key}
     )
+    # State that has nowhere to be offloaded to is a miss like any other.
+    found[memory.verdict.key][found[training.speed.offload_fits.key] == 0] = memory.verdict.options.index(DOES_NOT_FIT)
     verdict, reserved = found[memory.verdict.key], found[memory.reserved.key]
     misses = verdict > memory.verdict.options.index(TIGHT)
     slowness = np.where(misses, reserved, -found[speed.key].astype(np.float32))
@@ -121,7 +132,11 @@ def _job_sizes(result: Result, training: Training, hardware: Hardware) -> list[i
     group = math.lcm(group, int(result.entered.get(layout.ep.key, 1)))
     nodes = {1, 2, 3, *(quarters << power for power in range(18) for quarters in (4, 5, 6, 7))}
     sizes = sorted({group * math.ceil(size / group) for size in (*_divisors(per_node), *(n * per_node for n in nodes))})
-    least = result[training.state.total] / result[hardware.gpu.memory] if result.plain(layout.offload) == "none" else 1
+    least = (
+        result.computed(training.state.total) / result[hardware.gpu.memory]
+        if result.plain(layout.offload) == "none"
+        else 1
+    )
     return [size for size in sizes if least <= size <= MOST_GPUS] or [min(group, MOST_GPUS)]
 
 
@@ -162,7 +177,7 @@ def solve_training(result: Result, training: Training, hardware: Hardware) -> di
 
 
 def serving_layouts(
-    result: Result, serving: Serving, hardware: Hardware, deployment: Deployment | None = None
+    result: Result, serving: Serving, hardware: Hardware, deployment: Deployment | None = None, *, offload: bool = True
 ) -> Layouts:
     """Those that fit first; then, given a deployment, those that meet the latency targets on the fewest GPUs."""
     service, memory = serving.service, serving.memory
@@ -174,13 +189,11 @@ def serving_layouts(
     wanted: list[Line] = [memory.verdict, memory.needed, service.replica_gpus, speed.peak_throughput, speed.token_time]
     if deployment:
         wanted += [speed.meets_token_target, deployment.ladder.meets_target, deployment.replicas.gpus]
-    found = vary(
-        result.sheet,
-        result.values,
-        inputs,
-        [line.key for line in wanted],
-        result.entered.keys() - {speed.peak_throughput.key},
+    changes: dict[str, ArrayLike] = (
+        {**inputs} if offload else {**inputs, serving.offload.depth.key: DEPTHS.index("none")}
     )
+    held = result.entered.keys() - {speed.peak_throughput.key}
+    found = vary(result.sheet, result.values, changes, [line.key for line in wanted], held)
     verdict = found[memory.verdict.key]
     misses = verdict > memory.verdict.options.index(TIGHT)
     criteria = [np.where(misses, found[memory.needed.key], 0)]
@@ -194,4 +207,10 @@ def serving_layouts(
 def solve_serving(result: Result, serving: Serving, hardware: Hardware, deployment: Deployment) -> dict[str, float]:
     layouts, verdict = serving_layouts(result, serving, hardware, deployment), serving.memory.verdict
     sizes = layouts[serving.service.replica_gpus][layouts[verdict] <= verdict.options.index(TIGHT)]
-    return {**layouts.best(), serving.service.fewest_gpus.key: float(sizes.min()) if len(sizes) else math.nan}
+    service, replicas = serving.service, deployment.replicas
+    plain = serving_layouts(result, serving, hardware, deployment, offload=False)
+    same = (plain[service.tp] == layouts[service.tp][0]) & (plain[service.pp] == layouts[service.pp][0])
+    with np.errstate(all="ignore"):
+        ratio = plain[replicas.gpus][0] / plain[replicas.gpus][same][0]
+    fewest = float(sizes.min()) if len(sizes) else math.nan
+    return {**layouts.best(), service.fewest_gpus.key: fewest, replicas.plain_layout_ratio.key: float(ratio)}

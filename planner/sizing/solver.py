@@ -8,9 +8,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from planner.formulas.center.room import Limit
 from planner.formulas.hardware import MOST_NODES
 from planner.sheet import Line
-from planner.sheet.evaluation import upstream
+from planner.sheet.evaluation import lines_between, upstream
 from planner.sheet.result import Result
 from planner.sizing.assembly import Parts
 from planner.sizing.layouts import solve_serving, solve_training
@@ -42,9 +43,9 @@ def solve(parts: Parts, entered: dict[str, float]) -> Solution:
         }
         return Result(parts.sheet, parts.evaluate(earlier | entered), entered, {})
 
-    def run(name: str, judged_on: Sequence[Line], solver: Callable[[Result], Solution]) -> None:
+    def run(name: str, judged_on: Sequence[Line], solver: Callable[[Result], Solution], varies: str = "") -> None:
         if name not in searches:
-            searches[name] = _Search(upstream(judged_on))
+            searches[name] = _Search(upstream(judged_on) - {varies})
         search = searches[name]
         given, last = [(key, entered[key]) for key in search.reads if key in entered], search.last
         if last is None or last[0] != given:
@@ -56,7 +57,7 @@ def solve(parts: Parts, entered: dict[str, float]) -> Solution:
         lines = [layout.valid, layout.batch_kept, training.memory.verdict, training.speed.per_gpu, training.state.total]
         run(
             name,
-            [*lines, training.job.scale, hardware.gpus],
+            [*lines, training.speed.offload_fits, training.job.scale, hardware.gpus],
             partial(solve_training, training=training, hardware=hardware),
         )
     for name, serving in parts.serving.items():
@@ -64,7 +65,10 @@ def solve(parts: Parts, entered: dict[str, float]) -> Solution:
         lines = [serving.service.layout_valid, serving.memory.verdict, deployment.ladder.meets_target, hardware.gpus]
         run(name, lines, partial(solve_serving, serving=serving, hardware=hardware, deployment=deployment))
     run(
-        "site", [allowance.limit.check for allowance in parts.headroom.allowances], partial(_nodes_allowed, parts=parts)
+        "site",
+        [allowance.limit.check for allowance in parts.headroom.allowances],
+        partial(_nodes_allowed, parts=parts),
+        varies=hardware.nodes.key,
     )
     return {key: value for key, value in solved.items() if key not in entered}
 
@@ -72,7 +76,7 @@ def solve(parts: Parts, entered: dict[str, float]) -> Solution:
 def _nodes_allowed(result: Result, parts: Parts) -> Solution:
     """For each limit, the most nodes, in whole units, that pass its check. Each pass narrows the gap."""
     step = int(result[parts.hardware.nodes_per_unit])
-    limited = [a for a in parts.headroom.allowances if math.isfinite(result[a.limit.limit] + result[a.limit.check])]
+    limited = [allowance for allowance in parts.headroom.allowances if _can_search(result, parts, allowance.limit)]
     beyond = MOST_NODES // step + 1
     gaps = {allowance.limit.check.key: (0, beyond) for allowance in limited}
     while open_gaps := {key: gap for key, gap in gaps.items() if gap[1] - gap[0] > 1}:
@@ -82,6 +86,13 @@ def _nodes_allowed(result: Result, parts: Parts) -> Solution:
             low = int(counts[(passes[key] == 1) & (counts < high)].max(initial=low))
             gaps[key] = (low, int(counts[counts > low].min(initial=high)))
     return {allowance.nodes.key: float(gaps[allowance.limit.check.key][0] * step) for allowance in limited}
+
+
+def _can_search(result: Result, parts: Parts, limit: Limit) -> bool:
+    """An override that follows the servers, such as a quote for all of them, holds for this node count alone."""
+    units = parts.hardware.units.key
+    on_the_way = {units, *(line.key for line in lines_between(result.sheet, [units], [limit.check.key]))}
+    return math.isfinite(result[limit.limit] + result[limit.check]) and on_the_way.isdisjoint(result.entered)
 
 
 def _counts_within(low: int, high: int) -> np.ndarray:

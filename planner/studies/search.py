@@ -76,6 +76,16 @@ def _meets_demand(design: Sized) -> bool:
     return design["demand.hours_suffice"] == 1
 
 
+def _nodes_for_demand(design: Sized) -> float:
+    parts, hardware = design.parts, design.parts.hardware
+    jobs = [design[training.job.layout.gpus] for training in parts.training.values()]
+    gpus, step = (
+        max(design[parts.demand.needed_at_end], design[parts.demand.needed], 1, *jobs),
+        design[hardware.nodes_per_unit],
+    )
+    return min(math.ceil(gpus / design[hardware.gpus_per_node] / step) * step, hardware.nodes.maximum)
+
+
 def _allowed_counts(unit: Sized, planned: Sequence[float]) -> tuple[Array, Array]:
     """The node counts that pass the checks of the room, the fabric and the budget, and the cost of work at each.
 
@@ -85,9 +95,10 @@ def _allowed_counts(unit: Sized, planned: Sequence[float]) -> tuple[Array, Array
     step, most = unit[hardware.nodes_per_unit], unit[unit.parts.headroom.nodes]
     if math.isnan(most):
         # With no limit, a larger design is always a little cheaper, so the demand sets the size.
+        # A cramped design is given slower layouts, which inflate its demand, so that is read again with room.
         runs = smallest_that_runs(unit)
-        gpus = max(runs[unit.parts.demand.needed_at_end], runs[unit.parts.demand.needed], runs[hardware.gpus])
-        most = max([math.ceil(gpus / unit[hardware.gpus_per_node] / step) * step, *planned])
+        roomy = edit(runs, {hardware.nodes.key: f"{_nodes_for_demand(runs):.0f}"})
+        most = max([runs[hardware.nodes], _nodes_for_demand(roomy), *planned])
     counts = np.arange(step, min(most, hardware.nodes.maximum) + 1, step, dtype=float)
     checks = [
         line.key

@@ -115,3 +115,34 @@ def test_catalog_prices_follow_the_exchange_rate_and_quotes_do_not(starter):
     assert euros["budget.capital"] == pytest.approx(0.9 * starter["budget.capital"])
     assert edit(euros, {"bill.servers_price": "€300k"})["bill.servers_cost"] == 8 * 300e3
     assert edit(starter, {"budget.currency": "EUR"}).plain("budget.rate_given") is False
+
+
+@pytest.mark.parametrize(
+    ("changes", "check"),
+    [
+        ({"budget.currency": "JPY", "budget.exchange_rate": "150"}, "budget.energy_price_given"),
+        ({"storage.system": "vast-dbox"}, "budget.budget_within_limit"),
+        ({"design.cxl_memory": "4 TB"}, "budget.all_priced"),
+        ({"design.gpus": "128"}, "design.gpus_tie"),
+        ({"design.nodes": "32", "fabric.oversubscription": "4"}, "fabric.non_blocking"),
+        ({"fabric.storage_network": "compute"}, "fabric.storage_apart"),
+        ({"train.runs_per_year": "0"}, "demand.fills_design"),
+        ({"storage.mlperf_result": "anl-aurora-daos-405b-64-hosts"}, "storage.measured_is_bought"),
+    ],
+)
+def test_what_would_flatter_a_design_is_flagged(starter, changes, check):
+    assert starter.plain(check) is True
+    assert edit(starter, changes).plain(check) is not True
+
+
+def test_a_quote_for_all_servers_says_nothing_of_other_node_counts(starter):
+    assert edit(starter, {"bill.servers_cost": "2M"}).plain("site.nodes_by_budget") is None
+
+
+def test_drives_other_than_the_stock_ones_are_bought(starter):
+    assert starter["bill.drives_quantity"] == 0
+    assert edit(starter, {"design.drive": "cm9v-25"})["bill.drives_quantity"] == 8 * 2
+
+
+def test_a_tall_storage_block_is_spread_over_racks(starter):
+    assert edit(starter, {"storage.system": "vast-block"})["site.racks"] <= 6

@@ -77,10 +77,53 @@ def test_two_level(starter, case):
     )
     changes |= {
         "train.checkpoint_strategy": "two-level",
+        "train.shared_drained": "no",
         "train.shared_failures": str(share),
         "train.shared_every": str(every),
     }
     assert edit(starter, changes)["train.goodput"] == pytest.approx(simulate_two_level(*case), rel=0.005)
+
+
+def simulate_drained(mtbf, local, drain, local_restart, shared_restart, share, interval, every, saves=400_000):
+    """Every k-th local save starts a drain, which any failure interrupts and the next restart takes up again."""
+    clock, done, durable, draining = Clock(mtbf, 0, seed=3), 0, 0, None
+    while done < saves:
+        survived = clock.survives(interval + local)
+        if draining and clock.now >= draining[1]:
+            durable, draining = draining[0], None
+        if survived:
+            done += 1
+            if done % every == 0 and not draining:
+                draining = (done, clock.now + drain)
+            continue
+        while clock.random.random() >= share:
+            if clock.survives(local_restart):
+                draining = draining and (draining[0], clock.now + drain)
+                break
+        else:
+            done, draining = durable, None
+            while not clock.survives(shared_restart):
+                pass
+    return done * interval / clock.now
+
+
+@pytest.mark.parametrize("case", [(9000, 3, 400, 100, 700, 0.25, 260, 2), (3000, 1, 200, 50, 350, 0.3, 70, 3)])
+def test_two_level_with_a_background_drain(starter, case):
+    mtbf, local, drain, local_restart, shared_restart, share, interval, every = case
+    changes = seconds(
+        job_mtbf=mtbf,
+        checkpoint_stall=local,
+        durable_time=drain,
+        restart_time=local_restart,
+        shared_restart=shared_restart,
+        checkpoint_interval=interval,
+    )
+    changes |= {
+        "train.checkpoint_strategy": "two-level",
+        "train.shared_failures": str(share),
+        "train.shared_every": str(every),
+    }
+    assert edit(starter, changes)["train.goodput"] == pytest.approx(simulate_drained(*case), rel=0.005)
 
 
 @pytest.mark.parametrize("stall", [0.01, 1, 30, 500, 3000, 20_000])

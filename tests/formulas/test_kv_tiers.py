@@ -66,3 +66,9 @@ def test_a_shared_tier_is_sized_by_center_sizing_or_priced_by_the_user(site):
     assert edit(own, {"serve.context_memory_price": "$1M"})["budget.storage"] == pytest.approx(
         own["budget.storage"] + 1e6
     )
+
+
+@pytest.mark.parametrize("depth", ["host", "flash"])
+def test_the_nodes_without_offload_are_those_of_turning_it_off(site, depth):
+    sized = edit(site, {"serve.tp": "auto", "serve.pp": "auto", "serve.offload": depth, "serve.kv_format": "bf16"})
+    assert sized["serve.nodes_without_offload"] == edit(sized, {"serve.offload": "none"})["serve.nodes"]

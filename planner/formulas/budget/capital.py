@@ -47,6 +47,7 @@ _PATCH_CABLE = Fact(15, estimate("Estimate for a copper patch cable", "2026-12")
 @dataclass(frozen=True)
 class Capital:
     servers: Item
+    storage: Item
     by_category: dict[str, Line]
     hardware: Line
     total: Line
@@ -57,10 +58,13 @@ def buy_equipment(bill: Bill, picker: Picker, hardware: Hardware, networks: Netw
     servers = bill.buy("servers", hardware.system.name, SERVERS, hardware.units, hardware.system)
     bill.buy(
         "drives",
-        f"Extra drives: {hardware.flash.drive.name}",
+        f"Drives: {hardware.flash.drive.name}",
         SERVERS,
-        hardware.nodes * hardware.flash.extra_drives,
+        hardware.nodes * hardware.flash.bought,
         hardware.flash.drive,
+    )
+    bill.buy(
+        "cxl_memory", "CXL memory", SERVERS, hardware.nodes * hardware.host.cxl_memory, Fact(None, estimate()), u.TB
     )
     bill.buy(
         "management", "Management servers", SERVERS, networks.management_servers, picker.get(Price, "management-server")
@@ -189,7 +193,7 @@ def capital(s: Section, bill: Bill, servers: Item) -> Capital:
         fix=whole,
     )
     bill.check_prices(s, servers)
-    return Capital(servers, by_category, hardware, whole)
+    return Capital(servers, next(item for item in bill.items if item.category == STORAGE), by_category, hardware, whole)
 
 
 def own_line(s: Section, line_id: str, name: str) -> Item:

@@ -7,6 +7,7 @@ from planner.catalog.site import Price
 from planner.formulas.budget.bill import Item
 from planner.formulas.budget.capital import Capital
 from planner.formulas.center.room import Limit, Room, limit_check
+from planner.formulas.model import holds
 from planner.formulas.picker import Picker
 from planner.sheet import (
     Choice,
@@ -15,6 +16,7 @@ from planner.sheet import (
     Section,
     Severity,
     Topic,
+    any_of,
     constant,
     equal,
     is_known,
@@ -131,6 +133,16 @@ def _first_year(
         "In the plan's currency. The default is the US commercial average.",
         between=(0.6 * (commercial.price_usd or 0), 1.5 * (commercial.price_usd or 0)),
         source=commercial.source_of("price_usd"),
+    )
+    in_dollars = equal(price, constant(commercial.price_usd or 0, price.unit))
+    s.check(
+        "energy_price_given",
+        "The electricity price is in the plan's currency",
+        any_of(holds(s.sheet.currency == "USD"), negate(in_dollars)),
+        "Electricity is still at {0}, which is the default in US dollars. Enter your own price.",
+        price,
+        severity=Severity.WARNING,
+        fix=price,
     )
     staff = s.input("staff", "Staff", u.Unit("people"), 1, "Full-time equivalents who run the system.")
     listed = s.fact(
@@ -275,7 +287,7 @@ def cash_flow(
         spend,
         limit,
         "Costs {0} and the budget is {1}. Use fewer nodes, or enter better quotes.",
-        needs=capital.servers.cost,
+        needs=capital.servers.cost + capital.storage.cost,
     )
     return Cash(
         {label: tuple(lines) for label, lines in rows.items()},

@@ -68,7 +68,7 @@ def unit_costs(
         "gpu_hour_running_cost",
         "The same, without capital",
         u.MONEY_PER_GPU_HOUR,
-        cash.running / used,
+        when(is_known(servers), cash.running, servers) / used,
         "What may be charged where a funder bars charging for the equipment.",
     )
     s.line(

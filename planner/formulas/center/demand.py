@@ -10,6 +10,7 @@ from planner.sheet import (
     Line,
     Section,
     Severity,
+    Topic,
     all_of,
     ceil,
     constant,
@@ -120,5 +121,17 @@ def demand(
         hardware.gpus,
         severity=Severity.NOTE,
         fix=growth,
+    )
+    s.under("Cost of work", Topic.BUDGET).check(
+        "fills_design",
+        "The workloads fill at least half the design",
+        2 * at_end >= hardware.gpus,
+        "The workloads need at most {0} of {1}. Hourly costs and the comparison with renting assume that other work "
+        "brings utilisation to {2}.",
+        at_end,
+        hardware.gpus,
+        utilisation,
+        severity=Severity.WARNING,
+        fix=utilisation,
     )
     return Demand(needed, at_end)

@@ -171,6 +171,16 @@ def compute_fabric(s: Section, picker: Picker, hardware: Hardware) -> Fabric:
         "The {failing} have too few ports for their links. Use a larger switch, or more of them.",
         Severity.ERROR,
     )
+    s.check(
+        "non_blocking",
+        "The compute fabric does not block",
+        any_of(ratio <= 1, spines <= 0),
+        "The speeds assume a fabric that does not block. At {0} to 1, "
+        "jobs that span leaves will run slower than shown.",
+        ratio,
+        severity=Severity.WARNING,
+        fix=ratio,
+    )
     reach = s.line(
         "three_level_ports",
         "Node ports that three levels can join",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from planner.formulas.center.fabric import Network
 from planner.formulas.center.networks import Networks
-from planner.formulas.center.storage import SharedStorage
+from planner.formulas.center.storage import SharedStorage, StorageTier
 from planner.formulas.hardware import Hardware
 from planner.sheet import (
     Expr,
@@ -16,6 +16,7 @@ from planner.sheet import (
     estimate,
     is_known,
     known_or,
+    largest,
     reported,
     smallest,
     total,
@@ -23,6 +24,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 AIR, REAR_DOOR, LIQUID = "air", "rear-door", "liquid"
+_TALLEST_ENCLOSURE = 4
 _CDU = reported("In-rack coolant unit: vendor figure", "2026-10")
 
 
@@ -80,10 +82,7 @@ def it_load(s: Section, hardware: Hardware, networks: Networks, storage: SharedS
     )
 
     gear = [_switches(detail, network) for network in networks.all]
-    gear += [
-        Gear(f"{tier.name}_storage", tier.title, "storage", tier.devices, tier.power, tier.power, tier.height)
-        for tier in storage.tiers
-    ]
+    gear += [_enclosures(detail, tier) for tier in storage.tiers]
     power = detail.input(
         "management_server_power",
         "Management server: power",
@@ -161,6 +160,27 @@ def it_load(s: Section, hardware: Hardware, networks: Networks, storage: SharedS
         "The power or height of these is unknown, and counted as nothing: {failing}. Enter them.",
     )
     return Load(tuple(gear), unit_power, servers, by_category, design, typical, to_liquid, coolant_units)
+
+
+def _enclosures(s: Section, tier: StorageTier) -> Gear:
+    """A tall building block is several enclosures, which may go into different racks."""
+    pieces = largest(ceil(known_or(tier.height, 0) / _TALLEST_ENCLOSURE), 1)
+    count = s.line(
+        f"{tier.name}_enclosures",
+        f"{tier.title}: enclosures",
+        u.COUNT,
+        tier.devices * pieces,
+        "Of at most four rack units each.",
+    )
+    return Gear(
+        f"{tier.name}_storage",
+        tier.title,
+        "storage",
+        count,
+        tier.power / pieces,
+        tier.power / pieces,
+        tier.height / pieces,
+    )
 
 
 def _switches(s: Section, network: Network) -> Gear:

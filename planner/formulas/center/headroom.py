@@ -52,7 +52,8 @@ def headroom(s: Section, room: Room, racks: Racks, cash: Cash) -> Headroom:
                 f"nodes_by_{limit.name}",
                 f"Nodes allowed: {_TITLES[limit.name].lower()}",
                 u.NODES,
-                "The most that pass this limit, support gear included. Unknown where there is no limit.",
+                "The most that pass this limit, support gear included. Unknown with no limit, "
+                "or with a total overridden.",
             ),
         )
         for limit in (*room.limits, cash.limit)

@@ -77,9 +77,29 @@ def shared_storage(s: Section, picker: Picker, needs: StorageNeeds, hardware: Ha
     size = s.fact(
         "block_capacity", "Usable capacity of a block", u.TB, system.fact("usable_tb"), "With no data reduction."
     )
-    wants = {"capacity": needs.capacity / size, "read": needs.read / block_read, "write": needs.write / block_write}
+    counted = s.input(
+        "sizing_share",
+        "Share of the rating that sizing counts on",
+        u.FRACTION,
+        0.75,
+        "For checkpoints. What is delivered may differ.",
+        positive=True,
+        maximum=1,
+        scope=Scope.DESIGN,
+    )
+    wants = {
+        "capacity": needs.capacity / size,
+        "read": largest(needs.read, needs.restore_read / counted) / block_read,
+        "write": largest(needs.write, needs.burst / counted) / block_write,
+    }
     counts = {
-        name: s.line(f"blocks_for_{name}", f"Blocks for {name}", u.RATIO, want, "Need over what one block gives.")
+        name: s.line(
+            f"blocks_for_{name}",
+            f"Blocks for {name}",
+            u.RATIO,
+            want,
+            "Need over what one block gives. Checkpoints get only a share of its rating.",
+        )
         for name, want in wants.items()
     }
     known = {name: known_or(count, 0) for name, count in counts.items()}
@@ -295,6 +315,16 @@ def _delivered(s: Section, picker: Picker, read: Line, write: Line) -> tuple[Lin
         u.GB_PER_S,
         known_or(size / read_time, known_or(read_rate, read * share)),
         "Measured where there is a measurement.",
+    )
+    s.check(
+        "measured_is_bought",
+        "The storage bought can write as fast as assumed",
+        known_or(durable - write, 0) <= 0,
+        "Checkpoints are assumed to write at {0}, and the storage in the budget is rated for {1}. Add blocks, "
+        "or enter that system's quote.",
+        durable,
+        write,
+        severity=Severity.WARNING,
     )
     return durable, sustained, client, size
 

@@ -9,6 +9,7 @@ from planner.formulas.hardware import Hardware
 from planner.formulas.serving.offload import Offload
 from planner.sheet import (
     Expr,
+    Input,
     Line,
     Section,
     Severity,
@@ -35,7 +36,9 @@ class StorageNeeds:
     write: Line
     capacity: Line
     checkpoint: Line
-    stall_allowed: Line
+    burst: Line
+    restore_read: Line
+    stall_allowed: Input
     restore_allowed: Line
     gpu_read: Line
     vision_rate: Line
@@ -193,6 +196,8 @@ def storage_needs(
         write,
         capacity,
         checkpoint,
+        burst,
+        restore_read,
         stall,
         restore,
         gpu_read,

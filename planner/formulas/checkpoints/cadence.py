@@ -17,6 +17,7 @@ from planner.sheet import (
     Source,
     Topic,
     chance_of_any,
+    known_or,
     largest,
     published,
     reported,
@@ -37,7 +38,7 @@ POLICIES = {
 _RULE = published("MLCommons' rule of thumb for the MLPerf Storage checkpoint workload", "2025")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Policy:
     interval: Line
     goodput: Line
@@ -55,7 +56,7 @@ class Cadence:
 
 
 def checkpoint_cadence(
-    job: Job, compute_time: Line, contents: Contents, strategy: Strategy, hardware: Hardware
+    job: Job, compute_time: Line, contents: Contents, strategy: Strategy, hardware: Hardware, stall_allowed: Line
 ) -> Cadence:
     s, mtbf, saves = job.s.under("Interval and goodput", Topic.CHECKPOINTS), strategy.mtbf, strategy.saves
     choice = s.choice(
@@ -105,8 +106,13 @@ def checkpoint_cadence(
 
     compared = s.under("Policies compared")
 
+    def within_run(interval: Expr) -> Expr:
+        return smallest(interval, known_or(compute_time, interval))
+
     def interval_by(name: str, formula: Expr, help: str, source: Source | None = None) -> Line:
-        return compared.line(f"{name}_interval", f"{POLICIES[name]}: interval", u.MINUTE, formula, help, source=source)
+        return compared.line(
+            f"{name}_interval", f"{POLICIES[name]}: interval", u.MINUTE, within_run(formula), help, source=source
+        )
 
     intervals = {
         "optimum": optimum,
@@ -148,12 +154,15 @@ def checkpoint_cadence(
             ),
         )
 
+    chosen = s.line(
+        "policy_interval", "Interval by the policy", u.MINUTE, choice.select(intervals), "Of the policy in force."
+    )
     interval = s.line(
         "checkpoint_interval",
         "Interval in use",
         u.MINUTE,
-        largest(choice.select(intervals), saves.drain),
-        "Compute time between saves, stall excluded.",
+        largest(within_run(chosen), saves.drain),
+        "Compute time between saves, stall excluded. It is no longer than the run.",
     )
     goodput = s.line(
         "goodput",
@@ -178,6 +187,17 @@ def checkpoint_cadence(
         interval,
         severity=Severity.WARNING,
         fix=interval,
+    )
+    s.check(
+        "stall_within_allowance",
+        "The stall is within what storage was sized for",
+        saves.stall <= stall_allowed,
+        "A save stalls {0}, and {1} is allowed. Speed up the slowest stage of the write path, "
+        "or save in the background.",
+        strategy.stall,
+        stall_allowed,
+        severity=Severity.NOTE,
+        fix=strategy.choice,
     )
     _wear(s.under("Retention"), job, contents, strategy, interval, hardware)
     return Cadence(

@@ -6,7 +6,9 @@ from planner.formulas.training.job import Job
 from planner.formulas.training.state import State
 from planner.sheet import (
     Line,
+    Severity,
     Topic,
+    negate,
     published,
 )
 from planner.sheet import units as u
@@ -17,6 +19,7 @@ _MLPERF = published("MLPerf Storage v2.0 run logs: 14 bytes a parameter with Ada
 @dataclass(frozen=True)
 class Contents:
     size: Line
+    restored: Line
     kept: Line
 
 
@@ -44,6 +47,17 @@ def checkpoint_contents(job: Job, state: State) -> Contents:
         "checkpoint_size", "Checkpoint size", u.GB, state.trained * each, "Under LoRA only the adapters are saved."
     )
     s.line("checkpoint_per_rank", "Written by each GPU", u.GB, size / job.layout.gpus, "When the save is sharded.")
+    restored = s.line(
+        "restored_size", "Read back at a restart", u.GB, size + state.frozen, "The checkpoint, and any frozen weights."
+    )
+    s.check(
+        "resumable",
+        "Training can resume from the checkpoint",
+        negate(contents.is_("weights")),
+        "Weights alone do not resume training: the optimizer starts afresh, which the goodput leaves out.",
+        severity=Severity.WARNING,
+        fix=contents,
+    )
     s = s.under("Retention")
     per_run = s.input(
         "checkpoints_kept", "Checkpoints kept for a run", u.COUNT, 5, "Older ones are deleted.", maximum=1e6
@@ -51,6 +65,7 @@ def checkpoint_contents(job: Job, state: State) -> Contents:
     runs = s.input("runs_kept", "Runs whose checkpoints are kept", u.COUNT, 10, "At any one time.", maximum=1e6)
     return Contents(
         size,
+        restored,
         s.line(
             "kept_checkpoints",
             "Capacity for checkpoints",

@@ -68,9 +68,8 @@ def two_level(failures: Failures, local: Saves, shared: SecondLevel, interval: E
 
     period = interval + local.stall
     rollbacks = power(attempts(period), shared.every - 1) * attempts(period + shared.stall) - 1
-    return (
-        shared.every * interval / (rollbacks * (mtbf + failures.downtime) * (1 / share + expm1(shared.restart / mtbf)))
-    )
+    cycle = rollbacks * (mtbf + failures.downtime) * (1 / share + expm1(shared.restart / mtbf))
+    return shared.every * interval * exp(-(local.drain / mtbf)) / cycle
 
 
 def best_interval(s: Section, name: str, label: str, saves: Saves, mtbf: Expr) -> Line:

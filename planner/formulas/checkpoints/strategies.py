@@ -23,6 +23,7 @@ from planner.sheet import (
     Scope,
     Section,
     Topic,
+    ceil,
     constant,
     estimate,
     floor,
@@ -73,6 +74,7 @@ class Compared:
 class Strategy:
     choice: Choice
     mtbf: Line
+    stall: Line
     failures: Failures
     saves: Saves
     second_level: SecondLevel
@@ -129,7 +131,9 @@ def _failures(s: Section, job: Job) -> tuple[Line, Line, Line]:
     return mtbf, relaunch, downtime
 
 
-def checkpoint_strategy(job: Job, contents: Contents, path: WritePath, hardware: Hardware) -> Strategy:
+def checkpoint_strategy(
+    job: Job, contents: Contents, path: WritePath, hardware: Hardware, in_host_memory: Expr
+) -> Strategy:
     s, size = job.s.under("Stall and restart", Topic.CHECKPOINTS), contents.size
     mtbf, relaunch, downtime = _failures(s.under("Failures"), job)
     failures = Failures(mtbf, downtime)
@@ -155,11 +159,11 @@ def checkpoint_strategy(job: Job, contents: Contents, path: WritePath, hardware:
         "shared_restart",
         "Restart from shared storage",
         u.MINUTE,
-        relaunch + size / path.read,
+        relaunch + contents.restored / path.read,
         "Relaunching, then reading the checkpoint back.",
     )
     staged = Saves(size / path.to_host, durable, reload)
-    on_flash = Saves(size / path.local, constant(0, u.SECOND), relaunch + size / path.local_read)
+    on_flash = Saves(size / path.local, constant(0, u.SECOND), relaunch + contents.restored / path.local_read)
     stall = s.line(
         "checkpoint_stall",
         "Stall for a save",
@@ -204,14 +208,25 @@ def checkpoint_strategy(job: Job, contents: Contents, path: WritePath, hardware:
         maximum=0.99,
         source=estimate(),
     )
+    drained = second.switch(
+        "shared_drained",
+        "Drain to shared storage in the background",
+        True,
+        "Otherwise training stands still for each shared save.",
+        scope=Scope.DESIGN,
+    )
+    local_stall = known_or(on_flash.stall, durable)
+    one_in_flight = ceil(durable / sqrt(2 * local_stall * mtbf / (1 - share)))
+    balanced = floor(sqrt(durable * (1 - share) / (local_stall * share)) + 0.5)
     every = second.line(
         "shared_every",
         "Local saves for each shared one",
         u.COUNT,
-        largest(floor(sqrt(durable * (1 - share) / (known_or(on_flash.stall, durable) * share)) + 0.5), 1),
-        "Near the best ratio for these stalls.",
+        largest(when(drained.yes, one_in_flight, balanced), 1),
+        "As often as the drain allows, or near the best ratio for the two stalls.",
     )
-    shared = SecondLevel(durable, reload, share, every)
+    # A failure during a drain falls back one shared copy further, which on average costs the drain's length.
+    shared = SecondLevel(when(drained.yes, 0, durable), reload + when(drained.yes, durable, 0), share, every)
 
     planning_mtbf = second.line(
         "planning_mtbf",
@@ -230,8 +245,9 @@ def checkpoint_strategy(job: Job, contents: Contents, path: WritePath, hardware:
     s.check(
         "staging_fits",
         "Host memory holds the staging copy",
-        when(background, in_node - hardware.host.memory, 0) <= 0,
-        "An asynchronous save stages {0} in a node with {1} of host memory. Use more nodes, or a sharded save.",
+        when(background, in_node + in_host_memory - hardware.host.memory, 0) <= 0,
+        "An asynchronous save stages {0} in a node with {1} of host memory, beside any offloaded state. "
+        "Use more nodes, or a sharded save.",
         in_node,
         hardware.host.memory,
         fix=choice,
@@ -257,7 +273,9 @@ def checkpoint_strategy(job: Job, contents: Contents, path: WritePath, hardware:
         name: _compared(s.under("Strategies compared"), name, saves, failures, shared if name == "two-level" else None)
         for name, saves in candidates.items()
     }
-    return Strategy(choice, mtbf, failures, Saves(stall, drain, restart), shared, relaunch, planning_mtbf, compared)
+    return Strategy(
+        choice, mtbf, stall, failures, Saves(stall, drain, restart), shared, relaunch, planning_mtbf, compared
+    )
 
 
 def _compared(s: Section, name: str, saves: Saves, failures: Failures, shared: SecondLevel | None) -> Compared:

@@ -98,7 +98,7 @@ def cache_offload(service: Service, cache: CacheSize) -> Offload:
         "footprint",
         "All open conversations",
         u.TB,
-        cache.conversation * traffic.sequences,
+        cache.total + cache.state * traffic.sequences,
         "With their recurrent state.",
     )
     reads = s.line(

@@ -10,6 +10,7 @@ from planner.formulas.serving.speed import ServingSpeed
 from planner.formulas.serving.tiers import Tiers
 from planner.sheet import (
     Expr,
+    Input,
     Line,
     Outcome,
     Severity,
@@ -34,6 +35,7 @@ class Replicas:
     nodes: Line
     nodes_without_offload: Line
     binding: Outcome
+    plain_layout_ratio: Input
 
 
 def service_replicas(
@@ -124,11 +126,17 @@ def service_replicas(
     nodes = s.line(
         "nodes", "Nodes of the service", u.NODES, ceil(gpus / hardware.gpus_per_node), "With the offload chosen."
     )
+    own_layout = s.found(
+        "plain_layout_ratio",
+        "Without offload, its own best layout takes",
+        u.FRACTION,
+        "Of the GPUs that this layout would take. Larger replicas hold more in GPU memory.",
+    )
     plain_nodes = s.line(
         "nodes_without_offload",
         "Nodes without offload",
         u.NODES,
-        ceil(without * service.replica_gpus / hardware.gpus_per_node),
+        ceil(without * service.replica_gpus * known_or(own_layout, 1) / hardware.gpus_per_node),
         "With the cache in GPU memory alone.",
     )
     s.check(
@@ -150,4 +158,4 @@ def service_replicas(
         hardware.gpus,
         fix=hardware.nodes,
     )
-    return Replicas(count, gpus, nodes, plain_nodes, binding)
+    return Replicas(count, gpus, nodes, plain_nodes, binding, own_layout)

@@ -9,6 +9,7 @@ from planner.formulas.training.job import Job
 from planner.formulas.training.memory import Memory
 from planner.formulas.training.state import State
 from planner.sheet import (
+    Check,
     Expr,
     Line,
     Scope,
@@ -35,13 +36,15 @@ class Speed:
     per_gpu: Line
     job: Line
     compute_time: Line
+    offload_fits: Check
+    in_host_memory: Expr
 
 
 def training_speed(job: Job, state: State, activations: Activations, memory: Memory, hardware: Hardware) -> Speed:
     s, layout = job.s.under("Speed"), job.layout
     peak, flops, arithmetic = _arithmetic(s, job, activations, hardware)
     exposed = _communication(s.under("Communication"), job, state, activations, memory, hardware, arithmetic)
-    offload = _offload(s.under("Optimizer offload"), job, state, memory, hardware)
+    offload, offload_fits, on_node = _offload(s.under("Optimizer offload"), job, state, memory, hardware)
     bubble = s.line(
         "bubble",
         "Pipeline bubble",
@@ -89,7 +92,7 @@ def training_speed(job: Job, state: State, activations: Activations, memory: Mem
         "The speed estimate is not validated for {failing}. Override it if you can.",
         Severity.NOTE,
     )
-    return Speed(per_gpu, whole, compute_time)
+    return Speed(per_gpu, whole, compute_time, offload_fits, when(layout.offload.is_("host"), on_node, 0))
 
 
 def _arithmetic(s: Section, job: Job, activations: Activations, hardware: Hardware) -> tuple[Line, Line, Line]:
@@ -279,7 +282,7 @@ def _communication(
     )
 
 
-def _offload(s: Section, job: Job, state: State, memory: Memory, hardware: Hardware) -> Line:
+def _offload(s: Section, job: Job, state: State, memory: Memory, hardware: Hardware) -> tuple[Line, Check, Line]:
     layout, host, flash = job.layout, hardware.host, hardware.flash
     on_node = s.line(
         "offloaded_per_node",
@@ -295,7 +298,7 @@ def _offload(s: Section, job: Job, state: State, memory: Memory, hardware: Hardw
         when(layout.offload.is_("nvme"), flash.capacity, known_or(host.memory, 0)),
         "Host memory, or local flash.",
     )
-    s.check(
+    fits = s.check(
         "offload_fits",
         "The offloaded state fits",
         on_node <= room,
@@ -313,10 +316,11 @@ def _offload(s: Section, job: Job, state: State, memory: Memory, hardware: Hardw
         layout.offload.select({"none": 0, "host": over_link, "nvme": over_link + over_flash}),
         "Gradients go down and weights come up; flash also reads and rewrites the state.",
     )
-    return s.line(
+    time = s.line(
         "offload_time",
         "Offload time for a token",
         u.MICROSECOND,
         pause * layout.gpus / (layout.step_batch * job.sequence),
         "The CPU's own time for the update is left out.",
     )
+    return time, fits, on_node

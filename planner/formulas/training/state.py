@@ -6,6 +6,7 @@ from planner.catalog.models.layers import Mixer
 from planner.formulas.model import SIXTEEN_BITS, shape_fact
 from planner.formulas.training.job import Job
 from planner.sheet import (
+    Formula,
     Line,
     published,
     reported,
@@ -28,7 +29,8 @@ class State:
     optimizer_bytes: Line
     query_width: Line
     key_width: Line
-    total: Line
+    frozen: Line
+    total: Formula
 
 
 def framework_fact(job: Job, field: str, help: str) -> Line:
@@ -123,7 +125,13 @@ def model_state(job: Job) -> State:
         when(full, 0, SIXTEEN_BITS),
         "The tables stay in 16 bits under QLoRA.",
     )
-    frozen = (model.parameters - model.tables) * body + model.tables * table
+    frozen = s.line(
+        "frozen_weights",
+        "Frozen weights",
+        u.GB,
+        (model.parameters - model.tables) * body + model.tables * table,
+        "None in full training.",
+    )
     whole = s.line(
         "model_state",
         "Model state, unsharded",
@@ -132,4 +140,4 @@ def model_state(job: Job) -> State:
         "Weights, gradients and optimizer for one copy of the model.",
         source=ZERO,
     )
-    return State(trained, share, body, table, weight, gradient, optimizer, query_width, key_width, whole)
+    return State(trained, share, body, table, weight, gradient, optimizer, query_width, key_width, frozen, whole)
