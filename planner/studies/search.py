@@ -11,6 +11,7 @@ from planner.errors import InputError
 from planner.progress import Progress, ignore_progress
 from planner.sheet import Check, Severity
 from planner.sheet.evaluation import Array
+from planner.sizing.editing import edit
 from planner.sizing.sized import Sized, size_all
 from planner.studies.candidates import design_for, with_nodes
 from planner.studies.comparison import WORK_COST, errors, is_priced
