@@ -30,7 +30,7 @@ def names_in_use(sized: Sized) -> set[str]:
 
 def _kind(line: Line) -> str:
     if isinstance(line, Check):
-        return f"check ({line.severity})"
+        return "check"
     if not is_settable(line):
         return "finding"
     if isinstance(line, Input | Choice) and line.auto:

@@ -8,6 +8,7 @@ import numpy as np
 
 from planner.formulas.budget.bill import Item, is_old
 from planner.formulas.budget.capital import OWN
+from planner.formulas.budget.unit_costs import RESERVED_OFFERS
 from planner.report.charts import Axis, Bars, Chart, Notice, Plot
 from planner.report.naming import full_label
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, TableMaker, View, line_cell
@@ -93,7 +94,7 @@ def rent_chart(sized: Sized, _: str = "") -> Chart:
         return Notice(subject, f"The catalog has no rental price for this GPU. {_renting(sized)}")
     over, tie = np.linspace(0.05, 1, 20), sized["budget.break_even_utilisation"]
     finding = f"Owning is cheaper above {sized.text('budget.break_even_utilisation', 2)} utilisation"
-    if tie > 1 or sized.plain("budget.cloud_offer") == "reserved":
+    if tie > 1 or sized.plain("budget.cloud_offer") in RESERVED_OFFERS:
         finding = f"{'Renting' if tie > 1 else 'Owning'} is cheaper at any utilisation"
     curves = [
         swept(sized, "Own", use, over, own, Hue.BLUE),

@@ -38,7 +38,6 @@ class Rule(Enum):
 class Binding(IntEnum):
     """How tightly printed text holds together; a looser argument gets brackets."""
 
-    LOGIC = 0
     COMPARISON = 1
     SUM = 2
     PRODUCT = 3

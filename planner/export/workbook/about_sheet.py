@@ -5,6 +5,7 @@ from collections import Counter
 from planner.catalog.library import CATALOG_DATE
 from planner.export.workbook import looks
 from planner.export.workbook.canvas import Canvas
+from planner.report.caveats import EXCLUSIONS
 from planner.sheet import Confidence
 from planner.sizing.sized import Sized
 from planner.version import PRODUCT, __version__
@@ -26,8 +27,6 @@ _USING = {
     "Sending changes back": "Save this file and open it in the application, which shows the inputs and overrides that "
     "were changed and takes them into the plan. Keep the hidden sheets: Workings feeds the charts, and As exported "
     "says what has changed.",
-    "Left out": "Anything without a line in the Bill of materials or the Cash flow. Unless the plan adds lines of its "
-    "own for them, that includes buildings and their power and cooling plant, financing and resale value.",
 }
 _CITED = (Confidence.PUBLISHED, Confidence.REPORTED, Confidence.ESTIMATE)
 
@@ -57,6 +56,7 @@ def write_about(canvas: Canvas, sized: Sized, today: str) -> None:
         canvas.next_row()
     canvas.gap()
     write_section("Using it", _USING)
+    write_section("What this estimate leaves out", dict(EXCLUSIONS))
     canvas.put(1, "Sources", looks.GROUP, 2)
     canvas.put(3, "Lines", looks.GROUP.aligned("right"))
     canvas.next_row()

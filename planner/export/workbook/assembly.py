@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from planner.export.text import clean
 from planner.export.workbook import (
     about_sheet,
     bill_sheet,
@@ -12,7 +13,7 @@ from planner.export.workbook import (
     summary_sheet,
     worksheets,
 )
-from planner.export.workbook.canvas import Book, clean
+from planner.export.workbook.canvas import Book
 from planner.export.workbook.charts import draw
 from planner.export.workbook.line_cells import LineCells
 from planner.export.workbook.model import Model

@@ -18,13 +18,13 @@ from openpyxl.worksheet.cell_range import CellRange, MultiCellRange
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 
+from planner.export.text import clean
 from planner.export.workbook import looks
 from planner.export.workbook.looks import Look
 from planner.export.workbook.printing import break_pages, set_up_page
 
 Value = float | str | bool | None
 
-_FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LONGEST_TITLE = 31
 _TALLEST_ROW = 409
 _FIRST_EAST_ASIAN = "\u2e80"
@@ -54,10 +54,6 @@ class Place:
 
     def through(self, last: "Place") -> str:
         return f"{self.absolute}:${get_column_letter(last.column)}${last.row}"
-
-
-def clean(text: str) -> str:
-    return _FORBIDDEN_IN_XML.sub("", text)
 
 
 @lru_cache(maxsize=4096)

@@ -14,8 +14,8 @@ from openpyxl.chart.title import Title
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import CharacterProperties, Font, Paragraph, ParagraphProperties, RegularTextRun
 
+from planner.export.text import clean
 from planner.export.workbook import looks
-from planner.export.workbook.canvas import clean
 from planner.report.charts import Axis
 from planner.report.palette import Hue
 from planner.sheet.units import FRACTION

@@ -23,7 +23,9 @@ from planner.sheet import (
 )
 from planner.sheet import units as u
 
-OFFERS = ("on-demand", "reserved", "hyperscaler")
+RESERVED_OFFERS = ("reserved", "capacity-block")
+"""Paid for every hour, used or not."""
+OFFERS = ("on-demand", "hyperscaler", *RESERVED_OFFERS)
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ def unit_costs(
         "Rent from",
         OFFERS,
         "on-demand",
-        "A GPU cloud by the hour, the same reserved and paid for every hour, or a hyperscaler by the hour.",
+        "A GPU cloud or a hyperscaler by the hour; or a reservation at either, which is paid for every hour.",
     )
     rental = picker.find(Price, f"cloud-{offer}-{hardware.gpu.entry.id}")
     listed = s.fact(
@@ -122,7 +124,7 @@ def unit_costs(
         known_or(stored * storage_price, 0) * basis.exchange_rate * basis.years,
         "For what the fast file system would hold.",
     )
-    paid = owned if offer == "reserved" else used
+    paid = owned if offer in RESERVED_OFFERS else used
     rent = s.line(
         "rent_total", "Renting the same work", u.MONEY, paid * price + storage, "Over the years, with no staff counted."
     )

@@ -51,7 +51,6 @@ class Network:
 @dataclass(frozen=True)
 class Fabric:
     network: Network
-    rails: Line
     leaves: Line
     spines: Line
     cores: Line
@@ -199,7 +198,7 @@ def compute_fabric(s: Section, picker: Picker, hardware: Hardware) -> Fabric:
         fix=ratio,
     )
     network = wired(s, "compute", title, switch, leaves + spines + cores, node_links + spine_links + top_links)
-    return Fabric(network, rails, leaves, spines, cores)
+    return Fabric(network, leaves, spines, cores)
 
 
 def _servers(s: Section, hardware: Hardware, switch: SwitchLines, down: Line, ports: Line) -> tuple[Expr, ...]:

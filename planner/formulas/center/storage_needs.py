@@ -30,20 +30,15 @@ _FILES = u.count_of("files")
 @dataclass(frozen=True)
 class StorageNeeds:
     users: Line
-    datasets: Line
     fill_limit: Line
     read: Line
     write: Line
     capacity: Line
-    checkpoint: Line
     burst: Line
     restore_read: Line
     stall_allowed: Input
-    restore_allowed: Line
     gpu_read: Line
     vision_rate: Line
-    metadata_rate: Line
-    inodes: Line
     staged: Line
 
 
@@ -186,29 +181,12 @@ def storage_needs(
         stored / fill,
         "Datasets, scratch, checkpoints and any KV cache, within the fill limit.",
     )
-    metadata, inodes = _files(s.under("Files and metadata"), users, datasets, gpu_read * gpus)
+    _files(s.under("Files and metadata"), users, datasets, gpu_read * gpus)
     staged = _node_needs(s.under("Storage in each node"), hardware, checkpoint, vision)
-    return StorageNeeds(
-        users,
-        datasets,
-        fill,
-        read,
-        write,
-        capacity,
-        checkpoint,
-        burst,
-        restore_read,
-        stall,
-        restore,
-        gpu_read,
-        vision,
-        metadata,
-        inodes,
-        staged,
-    )
+    return StorageNeeds(users, fill, read, write, capacity, burst, restore_read, stall, gpu_read, vision, staged)
 
 
-def _files(s: Section, users: Line, datasets: Line, read: Expr) -> tuple[Line, Line]:
+def _files(s: Section, users: Line, datasets: Line, read: Expr) -> None:
     sample = s.input(
         "sample_size",
         "Size of a sample",
@@ -231,7 +209,7 @@ def _files(s: Section, users: Line, datasets: Line, read: Expr) -> tuple[Line, L
         "file_size", "Size of a dataset file", u.MB, when(sharded.yes, shard, sample), "A shard, or a sample."
     )
     files = s.line("dataset_files", "Dataset files", _FILES, ceil(datasets / file), "For the active datasets.")
-    rate = s.line(
+    s.line(
         "metadata_rate",
         "Metadata operations",
         u.PER_SECOND,
@@ -263,7 +241,6 @@ def _files(s: Section, users: Line, datasets: Line, read: Expr) -> tuple[Line, L
         severity=Severity.WARNING,
         fix=sharded,
     )
-    return rate, inodes
 
 
 def _node_needs(s: Section, hardware: Hardware, checkpoint: Line, vision: Line) -> Line:

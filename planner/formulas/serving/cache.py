@@ -31,7 +31,6 @@ _PAGED = published("Kwon et al., PagedAttention, arXiv 2309.06180", "2023")
 class CacheSize:
     format: Choice
     per_token: Line
-    per_sequence: Line
     state: Line
     conversation: Line
     total: Line
@@ -175,7 +174,7 @@ def cache_size(service: Service, weights: Weights) -> CacheSize:
         block_tokens * per_token * read_share * weights.stage_share,
         "The piece that moves between tiers.",
     )
-    return CacheSize(kv_format, per_token, per_sequence, state, conversation, whole_service, block, read_share, on_gpu)
+    return CacheSize(kv_format, per_token, state, conversation, whole_service, block, read_share, on_gpu)
 
 
 def _group(s: Section, service: Service, cache: Cache, value: Line, kv_format: Choice) -> _Group:

@@ -56,7 +56,6 @@ class Job:
     method: Choice
     precision: Choice
     sequence: Input
-    global_batch: Input
     tokens: Input
     runs_per_year: Input
     scale: Choice
@@ -118,7 +117,7 @@ def training_job(s: Section, picker: Picker, hardware: Hardware) -> Job:
         maximum=1e8,
     )
     layout = _layout(s.under("Parallel layout"), model, hardware, sequence, global_batch)
-    return Job(s, model, framework, method, precision, sequence, global_batch, tokens, runs, scale, layout)
+    return Job(s, model, framework, method, precision, sequence, tokens, runs, scale, layout)
 
 
 def _layout(s: Section, model: ModelLines, hardware: Hardware, sequence: Line, global_batch: Input) -> Layout:
