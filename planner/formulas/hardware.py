@@ -101,28 +101,17 @@ def design_hardware(sheet: Sheet, picker: Picker) -> Hardware:
     system = picker.entry(s, "system", "System", System, "dgx-h200", "The server or rack to buy.")
     accelerator = picker.get(Accelerator, system.accelerator)
     nodes = s.input(
-        "nodes",
-        "Nodes",
-        u.NODES,
-        8,
+        "nodes", "Nodes", u.NODES, 8,
         "Servers, or the trays of a rack-scale system.",
-        minimum=1,
-        maximum=MOST_NODES,
-        scope=Scope.DESIGN,
+        minimum=1, maximum=MOST_NODES, scope=Scope.DESIGN,
     )
     per_node = s.fact(
-        "gpus_per_node",
-        "GPUs in a node",
-        u.GPUS,
-        system.fact("gpus_per_node"),
+        "gpus_per_node", "GPUs in a node", u.GPUS, system.fact("gpus_per_node"),
         "GPUs in one server or tray.",
         required=True,
     )
     per_unit = s.fact(
-        "nodes_per_unit",
-        "Nodes in a unit sold",
-        u.NODES,
-        system.fact("nodes_per_unit"),
+        "nodes_per_unit", "Nodes in a unit sold", u.NODES, system.fact("nodes_per_unit"),
         "One for a server; the trays of a rack-scale system.",
         required=True,
     )
@@ -131,23 +120,14 @@ def design_hardware(sheet: Sheet, picker: Picker) -> Hardware:
         "units", "Servers or racks to buy", u.COUNT, ceil(nodes / per_unit), "Rack-scale systems come in whole racks."
     )
     s.check(
-        "whole_units",
-        "The nodes fill whole units",
-        equal(units * per_unit, nodes),
+        "whole_units", "The nodes fill whole units", equal(units * per_unit, nodes),
         "This system is sold in racks of {0}. With {1} you pay for trays that go unused.",
-        per_unit,
-        nodes,
-        severity=Severity.WARNING,
-        fix=nodes,
+        per_unit, nodes, severity=Severity.WARNING, fix=nodes,
     )
     s.check(
-        "gpus_tie",
-        "The GPUs are those of the nodes",
-        equal(gpus, nodes * per_node),
+        "gpus_tie", "The GPUs are those of the nodes", equal(gpus, nodes * per_node),
         "The GPUs are overridden to {0}, while power and cost follow the nodes. Change the nodes instead.",
-        gpus,
-        severity=Severity.WARNING,
-        fix=nodes,
+        gpus, severity=Severity.WARNING, fix=nodes,
     )
     gpu = _gpu(s.under("One GPU"), accelerator, picker.get(Accelerator, REFERENCE_GPU))
     host = _host(s.under("Host memory"), system, accelerator, picker.get(Memory, "cxl2"), per_node)
@@ -158,66 +138,40 @@ def design_hardware(sheet: Sheet, picker: Picker) -> Hardware:
 
 def _gpu(s: Section, entry: Accelerator, reference: Accelerator) -> Gpu:
     memory = s.fact(
-        "gpu_memory",
-        "Memory of one GPU",
-        u.GB,
-        entry.usable_memory(),
+        "gpu_memory", "Memory of one GPU", u.GB, entry.usable_memory(),
         "What software sees, which differs from the label.",
         required=True,
     )
     bandwidth = s.fact(
-        "gpu_bandwidth",
-        "Memory bandwidth",
-        u.GB_PER_S,
-        entry.fact("memory_bandwidth_gb_s"),
+        "gpu_bandwidth", "Memory bandwidth", u.GB_PER_S, entry.fact("memory_bandwidth_gb_s"),
         "The peak rate of one GPU's memory.",
     )
     bf16, fp8, fp4 = (
         s.fact(
-            f"{name}_peak",
-            f"{name.upper()} peak",
-            u.TFLOPS,
-            entry.fact(f"{name}_tflops"),
+            f"{name}_peak", f"{name.upper()} peak", u.TFLOPS, entry.fact(f"{name}_tflops"),
             "Dense arithmetic; headline figures are often sparse.",
         )
         for name in ("bf16", "fp8", "fp4")
     )
     measured = s.fact(
-        "matrix_rate",
-        "BF16 matrix multiply, measured",
-        u.TFLOPS,
-        entry.fact("measured_bf16_tflops"),
+        "matrix_rate", "BF16 matrix multiply, measured", u.TFLOPS, entry.fact("measured_bf16_tflops"),
         "The best rate that a large matrix product reaches.",
     )
     share = s.input(
-        "matrix_share",
-        "Share of peak where none is measured",
-        u.FRACTION,
-        0.7,
+        "matrix_share", "Share of peak where none is measured", u.FRACTION, 0.7,
         "Stands in for a measured matrix rate.",
-        positive=True,
-        maximum=1,
-        source=estimate("Measured GPUs reach 51% to 87%"),
-        scope=Scope.DESIGN,
+        positive=True, maximum=1, source=estimate("Measured GPUs reach 51% to 87%"), scope=Scope.DESIGN,
     )
     reference_rate = s.fact(
-        "reference_matrix_rate",
-        "H100's measured matrix rate",
-        u.TFLOPS,
-        reference.fact("measured_bf16_tflops"),
+        "reference_matrix_rate", "H100's measured matrix rate", u.TFLOPS, reference.fact("measured_bf16_tflops"),
         "The yardstick for arithmetic.",
     )
     reference_bandwidth = s.fact(
-        "reference_bandwidth",
-        "H100's memory bandwidth",
-        u.GB_PER_S,
-        reference.fact("memory_bandwidth_gb_s"),
+        "reference_bandwidth", "H100's memory bandwidth", u.GB_PER_S, reference.fact("memory_bandwidth_gb_s"),
         "The yardstick for memory.",
     )
     relative_speed = s.line(
-        "relative_speed",
-        "Speed relative to H100",
-        u.RATIO,
+        "relative_speed", "Speed relative to H100", u.RATIO,
         sqrt(known_or(measured, share * bf16) / reference_rate * bandwidth / reference_bandwidth),
         "Work done in an hour, on mixed jobs. Override it with a speed-up that you have measured.",
         source=estimate("Geometric mean of the arithmetic and bandwidth ratios"),
@@ -227,56 +181,35 @@ def _gpu(s: Section, entry: Accelerator, reference: Accelerator) -> Gpu:
 
 def _host(s: Section, system: System, gpu: Accelerator, cxl: Memory, per_node: Line) -> Host:
     memory = s.fact(
-        "host_memory",
-        "Host memory of a node",
-        u.GB,
-        system.fact("host_memory_gb"),
+        "host_memory", "Host memory of a node", u.GB, system.fact("host_memory_gb"),
         "The CPUs' memory, apart from the GPUs'.",
     )
     full = s.fact(
-        "full_host_bandwidth",
-        "Host bandwidth, all channels",
-        u.GB_PER_S,
-        system.fact("host_bandwidth_gb_s"),
+        "full_host_bandwidth", "Host bandwidth, all channels", u.GB_PER_S, system.fact("host_bandwidth_gb_s"),
         "With a module in every memory channel.",
     )
     populated = s.input(
-        "populated_channels",
-        "Memory channels populated",
-        u.FRACTION,
-        1,
+        "populated_channels", "Memory channels populated", u.FRACTION, 1,
         "Empty channels lower the bandwidth in proportion.",
-        positive=True,
-        maximum=1,
-        scope=Scope.DESIGN,
+        positive=True, maximum=1, scope=Scope.DESIGN,
     )
     bandwidth = s.line(
         "host_bandwidth", "Host bandwidth of a node", u.GB_PER_S, full * populated, "Shared by the node's GPUs."
     )
     whole_link = s.fact(
-        "host_link",
-        "Host link",
-        u.GB_PER_S,
-        gpu.fact("host_link_gb_s"),
+        "host_link", "Host link", u.GB_PER_S, gpu.fact("host_link_gb_s"),
         "One way. A link that two GPUs of a superchip share is already halved.",
     )
     sharing = s.input(
-        "gpus_per_host_link",
-        "GPUs on one host link",
-        u.GPUS,
-        1,
+        "gpus_per_host_link", "GPUs on one host link", u.GPUS, 1,
         "Two where a PCIe switch puts two GPUs behind one uplink.",
-        minimum=1,
-        maximum=64,
-        scope=Scope.DESIGN,
+        minimum=1, maximum=64, scope=Scope.DESIGN,
     )
     link = s.line(
         "gpu_link", "Host link for each GPU", u.GB_PER_S, whole_link / sharing, "When every GPU is copying at once."
     )
     rate = s.line(
-        "host_rate",
-        "GPU-to-host rate",
-        u.GB_PER_S,
+        "host_rate", "GPU-to-host rate", u.GB_PER_S,
         smallest(link, known_or(bandwidth / per_node, link)),
         "The link, or the GPU's share of host bandwidth if that is less.",
     )
@@ -285,33 +218,22 @@ def _host(s: Section, system: System, gpu: Accelerator, cxl: Memory, per_node: L
     )
     cxl_link = s.fact("cxl_link", "CXL link", u.GB_PER_S, cxl.fact("bandwidth_gb_s"), "One x16 link, one way.")
     cxl_links = s.input(
-        "cxl_links",
-        "CXL links in a node",
-        u.COUNT,
-        2,
+        "cxl_links", "CXL links in a node", u.COUNT, 2,
         "The x16 links that reach the expanders.",
-        minimum=1,
-        maximum=64,
-        scope=Scope.DESIGN,
+        minimum=1, maximum=64, scope=Scope.DESIGN,
     )
     cxl_rate = s.line(
-        "cxl_rate",
-        "GPU-to-CXL rate",
-        u.GB_PER_S,
+        "cxl_rate", "GPU-to-CXL rate", u.GB_PER_S,
         smallest(link, cxl_link * cxl_links / per_node),
         "Each GPU's share of the CXL links.",
     )
     coherent_memory = s.line(
-        "coherent_memory",
-        "Coherent memory for each GPU",
-        u.GB,
+        "coherent_memory", "Coherent memory for each GPU", u.GB,
         (memory + cxl_memory if gpu.coherent_host else cxl_memory) / per_node,
         "A slower tier that the GPU can address, over NVLink-C2C or CXL.",
     )
     coherent_rate = s.line(
-        "coherent_rate",
-        "Rate of coherent memory",
-        u.GB_PER_S,
+        "coherent_rate", "Rate of coherent memory", u.GB_PER_S,
         when(cxl_memory > 0, cxl_rate, rate),
         "The rate of the slowest part of that tier.",
     )
@@ -320,89 +242,56 @@ def _host(s: Section, system: System, gpu: Accelerator, cxl: Memory, per_node: L
 
 def _links(s: Section, system: System, gpu: Accelerator, per_node: Line, host: Host) -> Links:
     domain = s.fact(
-        "scale_up_domain",
-        "Scale-up domain",
-        u.GPUS,
-        system.fact("scale_up_domain"),
+        "scale_up_domain", "Scale-up domain", u.GPUS, system.fact("scale_up_domain"),
         "GPUs joined by NVLink or its like.",
         required=True,
     )
     own_link = s.fact(
-        "scale_up_link",
-        "Scale-up link",
-        u.GB_PER_S,
-        gpu.fact("scale_up_gb_s"),
+        "scale_up_link", "Scale-up link", u.GB_PER_S, gpu.fact("scale_up_gb_s"),
         "One way. Vendors usually quote both ways summed.",
     )
     scale_up = s.line(
-        "scale_up_rate",
-        "Scale-up rate for each GPU",
-        u.GB_PER_S,
-        known_or(own_link, host.link),
+        "scale_up_rate", "Scale-up rate for each GPU", u.GB_PER_S, known_or(own_link, host.link),
         "GPUs with no scale-up link talk over PCIe.",
     )
     ports = s.fact(
-        "compute_ports",
-        "Compute ports of a node",
-        u.COUNT,
-        system.fact("compute_ports"),
+        "compute_ports", "Compute ports of a node", u.COUNT, system.fact("compute_ports"),
         "One for each rail of the compute fabric.",
     )
     port_rate = s.fact(
         "compute_port_rate", "Compute port rate", u.GBIT_PER_S, system.fact("compute_port_gbit_s"), "One way, in bits."
     )
     network = s.line(
-        "network_rate",
-        "Compute fabric rate for each GPU",
-        u.GB_PER_S,
-        ports * port_rate / per_node,
+        "network_rate", "Compute fabric rate for each GPU", u.GB_PER_S, ports * port_rate / per_node,
         "One way, in bytes, like the scale-up rate.",
     )
     storage_ports = s.fact(
-        "storage_ports",
-        "Storage ports of a node",
-        u.COUNT,
-        system.fact("storage_ports"),
+        "storage_ports", "Storage ports of a node", u.COUNT, system.fact("storage_ports"),
         "Ports that reach shared storage.",
     )
     storage_port_rate = s.fact(
         "storage_port_rate", "Storage port rate", u.GBIT_PER_S, system.fact("storage_port_gbit_s"), "One way, in bits."
     )
     storage = s.line(
-        "storage_link",
-        "Storage link of a node",
-        u.GB_PER_S,
+        "storage_link", "Storage link of a node", u.GB_PER_S,
         storage_ports * storage_port_rate,
         "The line rate, which file systems do not reach.",
     )
     efficiency = s.input(
-        "link_efficiency",
-        "Link efficiency",
-        u.FRACTION,
-        0.7,
+        "link_efficiency", "Link efficiency", u.FRACTION, 0.7,
         "The share of a link's rate that GPU-to-GPU exchanges reach.",
-        positive=True,
-        maximum=1,
-        source=estimate(),
-        scope=Scope.DESIGN,
+        positive=True, maximum=1, source=estimate(), scope=Scope.DESIGN,
     )
     return Links(domain, scale_up, network, ports, port_rate, storage_ports, storage, efficiency)
 
 
 def _flash(s: Section, system: System, picker: Picker) -> Flash:
     drive = picker.entry(
-        s,
-        "drive",
-        "Local drive",
-        Drive,
-        STOCK_DRIVE,
+        s, "drive", "Local drive", Drive, STOCK_DRIVE,
         "The default stands in for the drives that nodes come with. Any other is bought, and replaces them.",
     )
     included = s.fact(
-        "included_flash",
-        "Flash that comes with a node",
-        u.TB,
-        system.fact("local_nvme_tb"),
+        "included_flash", "Flash that comes with a node", u.TB, system.fact("local_nvme_tb"),
         "It is part of the server's price.",
     )
     capacity = s.fact(
@@ -414,43 +303,29 @@ def _flash(s: Section, system: System, picker: Picker) -> Flash:
         "drive_iops", "Random reads of a drive", THOUSAND_IOPS, drive.fact("read_kiops"), "Small reads a second."
     )
     endurance = s.fact(
-        "drive_endurance",
-        "Endurance of a drive",
-        DRIVE_WRITES,
-        drive.fact("endurance_dwpd"),
+        "drive_endurance", "Endurance of a drive", DRIVE_WRITES, drive.fact("endurance_dwpd"),
         "Whole-drive writes a day under warranty.",
     )
     power = s.fact("drive_power", "Power of a drive", u.WATT, drive.fact("power_w"), "While active.")
     extra = s.input(
-        "extra_drives",
-        "Extra drives in each node",
-        u.COUNT,
-        0,
+        "extra_drives", "Extra drives in each node", u.COUNT, 0,
         "Bought on top of those that come with the node.",
-        maximum=64,
-        scope=Scope.DESIGN,
+        maximum=64, scope=Scope.DESIGN,
     )
     drives = s.line(
-        "drives",
-        "Drives in a node",
-        u.COUNT,
+        "drives", "Drives in a node", u.COUNT,
         known_or(ceil(included / capacity), 0) + extra,
         "Those that the included flash amounts to, and the extra ones.",
     )
     bought = s.line(
-        "drives_bought",
-        "Drives to buy for a node",
-        u.COUNT,
+        "drives_bought", "Drives to buy for a node", u.COUNT,
         extra if drive.id == STOCK_DRIVE else drives,
         "The extra ones, or all if they are not the stock drive.",
     )
     s.check(
-        "flash_known",
-        "The node's own flash is known",
-        is_known(included),
+        "flash_known", "The node's own flash is known", is_known(included),
         "The flash that comes with this system is unknown, so only extra drives are counted. Enter it.",
-        severity=Severity.NOTE,
-        fix=included,
+        severity=Severity.NOTE, fix=included,
     )
     node_capacity = s.line("flash", "Flash in a node", u.TB, drives * capacity, "All its drives together.")
     node_read = s.line("flash_read", "Flash read rate of a node", u.GB_PER_S, drives * read, "Striped over its drives.")
@@ -458,17 +333,6 @@ def _flash(s: Section, system: System, picker: Picker) -> Flash:
         "flash_write", "Flash write rate of a node", u.GB_PER_S, drives * write, "Striped over its drives."
     )
     return Flash(
-        drive,
-        extra,
-        bought,
-        drives,
-        capacity,
-        read,
-        write,
-        iops,
-        power,
-        endurance,
-        node_capacity,
-        node_read,
+        drive, extra, bought, drives, capacity, read, write, iops, power, endurance, node_capacity, node_read,
         node_write,
     )

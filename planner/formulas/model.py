@@ -75,11 +75,7 @@ def holds(truth: bool) -> Expr:
 
 def model_lines(s: Section, picker: Picker) -> ModelLines:
     shape = picker.entry(
-        s,
-        "model",
-        "Model",
-        Model,
-        "llama-3.1-70b",
+        s, "model", "Model", Model, "llama-3.1-70b",
         "From the catalog or a config.json, or a bare size such as 70B.",
         Scope.PLAN,
     )
@@ -103,24 +99,17 @@ def model_lines(s: Section, picker: Picker) -> ModelLines:
         )
     )
     counted = detail.line(
-        "shape_parameters",
-        "Parameters of the shape",
-        u.PARAMETERS,
+        "shape_parameters", "Parameters of the shape", u.PARAMETERS,
         tables + dense + experts + small,
         "The text model, without any vision tower.",
     )
     parameters = s.line("parameters", "Parameters", u.PARAMETERS, counted, "Override it to scale the whole model.")
     scale = detail.line(
-        "size_factor",
-        "Size relative to the shape",
-        u.RATIO,
-        parameters / counted,
+        "size_factor", "Size relative to the shape", u.RATIO, parameters / counted,
         "One, unless the parameters are overridden.",
     )
     active = s.line(
-        "active_parameters",
-        "Active parameters",
-        u.PARAMETERS,
+        "active_parameters", "Active parameters", u.PARAMETERS,
         (counted - experts + active_experts) * scale,
         "Those that one token uses, both tables included.",
     )
@@ -133,23 +122,12 @@ def model_lines(s: Section, picker: Picker) -> ModelLines:
         )
     )
     s.check(
-        "shape_exact",
-        "The model's shape is exact",
-        holds(shape.confidence != "estimate"),
+        "shape_exact", "The model's shape is exact", holds(shape.confidence != "estimate"),
         "This model's shape is approximate, and so are the figures that rest on it.",
         severity=Severity.WARNING,
     )
     return ModelLines(
-        shape,
-        depth,
-        hidden,
-        vocabulary,
-        heads,
-        parameters,
-        active,
-        in_tables,
-        in_small,
-        in_experts,
+        shape, depth, hidden, vocabulary, heads, parameters, active, in_tables, in_small, in_experts,
         _attention_widths(s, shape),
     )
 
@@ -163,23 +141,13 @@ def _attention_widths(s: Section, shape: Model) -> tuple[tuple[Line, Line | None
     for window, width in by_window.items():
         name, label = (f"window_{window}", f"{window:,}-token attention") if window else ("full", "Full attention")
         summed = shape_fact(
-            s,
-            shape,
-            f"{name}_attention_width",
-            f"{label}: width",
-            u.COUNT,
-            width,
+            s, shape, f"{name}_attention_width", f"{label}: width", u.COUNT, width,
             "Heads times head size, summed over layers.",
         )
         reach = None
         if window:
             reach = shape_fact(
-                s,
-                shape,
-                f"{name}_reach",
-                f"{label}: reach",
-                u.CONTEXT_TOKENS,
-                window,
+                s, shape, f"{name}_reach", f"{label}: reach", u.CONTEXT_TOKENS, window,
                 "How far back these layers look.",
             )
         widths.append((summed, reach))
@@ -189,41 +157,24 @@ def _attention_widths(s: Section, shape: Model) -> tuple[tuple[Line, Line | None
 def check_context(s: Section, model: ModelLines, length: Line, fix: Line) -> Input:
     """Returns the model's longest context, which some models do not state."""
     longest = shape_fact(
-        s,
-        model.shape,
-        "max_context",
-        "Longest context",
-        u.CONTEXT_TOKENS,
-        model.shape.max_context,
+        s, model.shape, "max_context", "Longest context", u.CONTEXT_TOKENS, model.shape.max_context,
         "What the model's config.json allows.",
     )
     s.check(
-        "context_allowed",
-        "The model allows this length",
-        length <= known_or(longest, length),
+        "context_allowed", "The model allows this length", length <= known_or(longest, length),
         "{0} is more than the model's {1}. Shorten it, or pick another model.",
-        length,
-        longest,
-        fix=fix,
+        length, longest, fix=fix,
     )
     return longest
 
 
 def fit_verdict(s: Section, use: Line) -> Outcome:
     comfortable = s.under("Software").input(
-        "comfortable_use",
-        "Fits up to",
-        u.FRACTION,
-        0.8,
+        "comfortable_use", "Fits up to", u.FRACTION, 0.8,
         "Fuller than this is tight: it may run out of memory.",
-        positive=True,
-        maximum=1,
-        source=_PLAYBOOK,
+        positive=True, maximum=1, source=_PLAYBOOK,
     )
     return s.outcome(
-        "verdict",
-        "Verdict",
-        {FITS: use <= comfortable, TIGHT: use <= 1},
-        DOES_NOT_FIT,
+        "verdict", "Verdict", {FITS: use <= comfortable, TIGHT: use <= 1}, DOES_NOT_FIT,
         "Whether it fits the memory that software sees.",
     )

@@ -48,14 +48,7 @@ class Picker:
         except InputError as problem:
             raise InputError(f"{s.key(name)} ({label}): {problem}") from None
         s.setting(
-            name,
-            label,
-            entry.id,
-            help,
-            scope=scope,
-            shown=entry.name,
-            catalog_kind=kind.kind,
-            options=options,
+            name, label, entry.id, help, scope=scope, shown=entry.name, catalog_kind=kind.kind, options=options,
             source=entry.source_of(),
         )
         return entry

@@ -69,9 +69,7 @@ class Bill:
 
     def add(self, s: Section, name: str, item: Item) -> Item:
         cost = s.line(
-            f"{name}_cost",
-            f"{item.label}: cost",
-            u.MONEY,
+            f"{name}_cost", f"{item.label}: cost", u.MONEY,
             when(item.quantity > 0, item.quantity * item.price, 0),
             "Unknown while it is unpriced.",
         )
@@ -87,9 +85,7 @@ class Bill:
             for item in self.items
         }
         s.check_each(
-            "all_priced",
-            "Nothing is unpriced",
-            priced,
+            "all_priced", "Nothing is unpriced", priced,
             "Unpriced, and so left out of the totals: {failing}. Enter quotes.",
         )
         fresh = {
@@ -98,9 +94,7 @@ class Bill:
             if item.listed is not None and item.listed.source and is_old(item.listed.source.date, date.today())
         }
         s.check_each(
-            "prices_fresh",
-            "No price is over a year old",
-            fresh or {"": constant(1) > 0},
+            "prices_fresh", "No price is over a year old", fresh or {"": constant(1) > 0},
             "Priced over a year ago, and probably too low: {failing}. Ask for quotes.",
             Severity.WARNING if main.label in fresh else Severity.NOTE,
         )

@@ -31,40 +31,9 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 CURRENCIES = (
-    "USD",
-    "EUR",
-    "GBP",
-    "JPY",
-    "INR",
-    "AED",
-    "AUD",
-    "BRL",
-    "CAD",
-    "CHF",
-    "CLP",
-    "CNY",
-    "CZK",
-    "DKK",
-    "HKD",
-    "HUF",
-    "IDR",
-    "ILS",
-    "ISK",
-    "KRW",
-    "MXN",
-    "MYR",
-    "NOK",
-    "NZD",
-    "PLN",
-    "QAR",
-    "RON",
-    "SAR",
-    "SEK",
-    "SGD",
-    "THB",
-    "TRY",
-    "TWD",
-    "ZAR",
+    "USD", "EUR", "GBP", "JPY", "INR", "AED", "AUD", "BRL", "CAD", "CHF", "CLP", "CNY", "CZK", "DKK", "HKD", "HUF",
+    "IDR", "ILS", "ISK", "KRW", "MXN", "MYR", "NOK", "NZD", "PLN", "QAR", "RON", "SAR", "SEK", "SGD", "THB", "TRY",
+    "TWD", "ZAR",
 )
 _MOST_YEARS = 15
 
@@ -91,30 +60,20 @@ class Cash:
 def money_basis(s: Section, picker: Picker) -> Basis:
     s = s.under("Currency and years")
     s.sheet.currency = currency = picker.option(
-        s,
-        "currency",
-        "Currency",
-        CURRENCIES,
-        "USD",
+        s, "currency", "Currency", CURRENCIES, "USD",
         "Amounts that you enter are in this currency, and are not converted when it changes.",
     )
     rate = s.input(
-        "exchange_rate",
-        "Exchange rate",
-        u.MONEY.per(u.USD),
-        1,
+        "exchange_rate", "Exchange rate", u.MONEY.per(u.USD), 1,
         "Converts the catalog's prices, which are in US dollars.",
         positive=True,
     )
     s.check(
-        "rate_given",
-        "The exchange rate suits the currency",
+        "rate_given", "The exchange rate suits the currency",
         equal(rate, constant(1, rate.unit)) if currency == "USD" else negate(equal(rate, constant(1, rate.unit))),
         "The plan's currency and its rate of {0} do not go together. Enter the rate, "
         "and review the energy price and the limit.",
-        rate,
-        severity=Severity.WARNING,
-        fix=rate,
+        rate, severity=Severity.WARNING, fix=rate,
     )
     options = [str(count) for count in range(1, _MOST_YEARS + 1)]
     count = int(picker.option(s, "years", "Years", options, "5", "The life of the system."))
@@ -126,40 +85,28 @@ def _first_year(
 ) -> dict[str, Line]:
     commercial = picker.get(Price, "us-commercial-electricity")
     price = s.sheet.section("site", s.topic, s.group).input(
-        "energy_price",
-        "Electricity price",
-        u.MONEY.per(u.KWH),
-        commercial.price_usd,
+        "energy_price", "Electricity price", u.MONEY.per(u.KWH), commercial.price_usd,
         "In the plan's currency. The default is the US commercial average.",
         between=(0.6 * (commercial.price_usd or 0), 1.5 * (commercial.price_usd or 0)),
         source=commercial.source_of("price_usd"),
     )
     in_dollars = equal(price, constant(commercial.price_usd or 0, price.unit))
     s.check(
-        "energy_price_given",
-        "The electricity price is in the plan's currency",
+        "energy_price_given", "The electricity price is in the plan's currency",
         any_of(holds(s.sheet.currency == "USD"), negate(in_dollars)),
         "Electricity is still at {0}, which is the default in US dollars. Enter your own price.",
-        price,
-        severity=Severity.WARNING,
-        fix=price,
+        price, severity=Severity.WARNING, fix=price,
     )
     staff = s.input("staff", "Staff", u.Unit("people"), 1, "Full-time equivalents who run the system.")
     listed = s.fact(
-        "salary_usd",
-        "Catalog cost of one person",
-        u.USD,
-        picker.get(Price, "engineer").price(),
+        "salary_usd", "Catalog cost of one person", u.USD, picker.get(Price, "engineer").price(),
         "For a year, with overheads.",
     )
     salary = s.line(
         "salary", "Cost of one person", u.MONEY, listed * basis.exchange_rate, "For a year. Override it with your own."
     )
     space = s.input(
-        "space_price",
-        "Space for a rack",
-        u.MONEY,
-        0,
+        "space_price", "Space for a rack", u.MONEY, 0,
         "For a year. Zero where the room is your own and is not charged for.",
     )
     licence = s.input("licence_price", "Licences for a GPU", u.MONEY, 0, "For a year. Zero with open-source software.")
@@ -171,8 +118,7 @@ def _first_year(
         "own": ("Own lines", total(known_or(item.quantity * item.price, 0) for item in own)),
     }
     s.check_each(
-        "own_lines_priced",
-        "Every yearly line is priced",
+        "own_lines_priced", "Every yearly line is priced",
         {"Staff": is_known(salary)} | {f"{item.label} ({item.price.key})": is_known(item.price) for item in own},
         "Unpriced, and so left out of the totals: {failing}.",
     )
@@ -190,33 +136,21 @@ def cash_flow(
     support = picker.get(Price, "hardware-support").price(100)
     between = (support.low, support.high) if support.low and support.high else None
     share = s.input(
-        "support_share",
-        "Support, a year",
-        u.FRACTION,
-        support.value,
+        "support_share", "Support, a year", u.FRACTION, support.value,
         "A share of the IT hardware's price, once the warranty ends.",
-        maximum=1,
-        between=between,
-        source=support.source,
+        maximum=1, between=between, source=support.source,
     )
     warranty = s.input("warranty", "Warranty", u.YEAR, 3, "Support is free for this long.", maximum=50)
     costs["support"] = s.line(
         "support_cost", "Support, a year", u.MONEY, capital.hardware * share, "After the warranty."
     )
     inflation = s.input(
-        "inflation",
-        "Running costs rise by",
-        u.FRACTION,
-        0,
+        "inflation", "Running costs rise by", u.FRACTION, 0,
         "Each year. At zero, every figure is in today's money.",
-        minimum=-0.5,
-        maximum=1,
+        minimum=-0.5, maximum=1,
     )
     discount = s.input(
-        "discount_rate",
-        "Discount rate",
-        u.FRACTION,
-        0.05,
+        "discount_rate", "Discount rate", u.FRACTION, 0.05,
         "For the present value. Running costs are paid at the end of their year.",
         maximum=1,
     )
@@ -237,9 +171,7 @@ def cash_flow(
         ]
         spent = cash.line(f"total_{year}", f"Total, year {year}", u.MONEY, total(lines), "Paid in this year.")
         present = cash.line(
-            f"present_value_{year}",
-            f"Present value, year {year}",
-            u.MONEY,
+            f"present_value_{year}", f"Present value, year {year}", u.MONEY,
             spent / power(1 + discount, year),
             "Discounted to year 0.",
         )
@@ -251,50 +183,31 @@ def cash_flow(
         "running", "Running costs over the years", u.MONEY, total(rows["Total"][1:]), "Everything but capital."
     )
     yearly = s.line(
-        "yearly",
-        "Running costs, a year",
-        u.MONEY,
+        "yearly", "Running costs, a year", u.MONEY,
         running / basis.years * constant(1, u.YEAR),
         "The mean over the years.",
     )
     whole = s.line(
-        "total",
-        "Total over the years",
-        u.MONEY,
-        rows["Total"][0] + running,
+        "total", "Total over the years", u.MONEY, rows["Total"][0] + running,
         "Capital and running costs, not discounted.",
     )
     s.line("present_value", "Present value", u.MONEY, total(rows["Present value"]), "The same, discounted.")
     limit = s.input("limit", "Budget", u.MONEY, None, "Enter none for no limit.")
     kind = s.choice(
-        "limit_covers",
-        "The budget covers",
-        ("capital", "all-in"),
-        "capital",
+        "limit_covers", "The budget covers", ("capital", "all-in"), "capital",
         "Capital alone, or capital and every year's running costs.",
     )
     spend = s.line(
-        "counted",
-        "Counted against the budget",
-        u.MONEY,
+        "counted", "Counted against the budget", u.MONEY,
         when(kind.is_("capital"), capital.total, whole),
         "Capital, or the total.",
     )
     check = limit_check(
-        s,
-        "budget",
-        "The cost is within the budget",
-        spend,
-        limit,
+        s, "budget", "The cost is within the budget", spend, limit,
         "Costs {0} and the budget is {1}. Use fewer nodes, or enter better quotes.",
         needs=capital.servers.cost + capital.storage.cost,
     )
     return Cash(
-        {label: tuple(lines) for label, lines in rows.items()},
-        ("Capital", *labels.values()),
-        running,
-        yearly,
-        whole,
-        check,
-        kind,
+        {label: tuple(lines) for label, lines in rows.items()}, ("Capital", *labels.values()), running, yearly, whole,
+        check, kind,
     )

@@ -40,68 +40,45 @@ def unit_costs(
 ) -> UnitCosts:
     s = s.under("Cost of work")
     utilisation = s.input(
-        "utilisation",
-        "Utilisation",
-        u.FRACTION,
-        0.75,
+        "utilisation", "Utilisation", u.FRACTION, 0.75,
         "The share of GPU time that does work, over the system's life.",
-        positive=True,
-        maximum=1,
-        between=(0.55, 0.9),
+        positive=True, maximum=1, between=(0.55, 0.9),
     )
     whole = s.line(
-        "priced_total",
-        "Total, if the servers are priced",
-        u.MONEY,
+        "priced_total", "Total, if the servers are priced", u.MONEY,
         when(is_known(servers), cash.total, servers),
         "Without their price, a cost for each hour would only mislead.",
     )
     owned = s.line("owned_gpu_time", "GPU-hours owned", u.GPU_HOURS, hardware.gpus * basis.years, "Over the years.")
     used = s.line("used_gpu_time", "GPU-hours used", u.GPU_HOURS, owned * utilisation, "Over the years.")
     work = s.line(
-        "work",
-        "Work delivered, in H100-hours",
-        u.GPU_HOURS,
+        "work", "Work delivered, in H100-hours", u.GPU_HOURS,
         used * hardware.gpu.relative_speed,
         "The hours that H100s would take for it.",
     )
     gpu_hour = s.line("gpu_hour_cost", "Cost of a GPU-hour", u.MONEY_PER_GPU_HOUR, whole / used, "With capital.")
     s.line(
-        "gpu_hour_running_cost",
-        "The same, without capital",
-        u.MONEY_PER_GPU_HOUR,
+        "gpu_hour_running_cost", "The same, without capital", u.MONEY_PER_GPU_HOUR,
         when(is_known(servers), cash.running, servers) / used,
         "What may be charged where a funder bars charging for the equipment.",
     )
     s.line(
-        "work_cost",
-        "Cost of an H100-hour of work",
-        u.MONEY_PER_GPU_HOUR,
-        whole / work,
+        "work_cost", "Cost of an H100-hour of work", u.MONEY_PER_GPU_HOUR, whole / work,
         "Designs are compared on this.",
     )
     held = s.line(
-        "held_gpu_hour_cost",
-        "Cost of holding a GPU for an hour",
-        u.MONEY_PER_GPU_HOUR,
-        whole / owned,
+        "held_gpu_hour_cost", "Cost of holding a GPU for an hour", u.MONEY_PER_GPU_HOUR, whole / owned,
         "Busy or not.",
     )
 
     s = s.under("Own or rent")
     offer = picker.option(
-        s,
-        "cloud_offer",
-        "Rent from",
-        OFFERS,
-        "on-demand",
+        s, "cloud_offer", "Rent from", OFFERS, "on-demand",
         "A GPU cloud or a hyperscaler by the hour; or a reservation at either, which is paid for every hour.",
     )
     rental = picker.find(Price, f"cloud-{offer}-{hardware.gpu.entry.id}")
     listed = s.fact(
-        "cloud_usd",
-        "Catalog rental price",
-        u.USD.per(u.GPU_HOURS),
+        "cloud_usd", "Catalog rental price", u.USD.per(u.GPU_HOURS),
         rental.price(u.HOUR.scale) if rental else Fact(None, estimate(), entry=hardware.gpu.entry.id),
         "For the same GPU.",
     )
@@ -111,16 +88,12 @@ def unit_costs(
     price.entry = listed.entry
     per_tb_month = u.Unit("USD/TB-month", 1 / (u.TB.scale * u.MONTH.scale), u.DOLLARS - u.DATA - u.TIME)
     storage_price = s.fact(
-        "cloud_storage_usd",
-        "Catalog price of cloud storage",
-        per_tb_month,
+        "cloud_storage_usd", "Catalog price of cloud storage", per_tb_month,
         picker.get(Price, "object-storage-standard").price(1 / per_tb_month.scale),
         "Object storage. A parallel file system and egress cost more.",
     )
     storage = s.line(
-        "cloud_storage",
-        "Cloud storage over the years",
-        u.MONEY,
+        "cloud_storage", "Cloud storage over the years", u.MONEY,
         known_or(stored * storage_price, 0) * basis.exchange_rate * basis.years,
         "For what the fast file system would hold.",
     )
@@ -133,16 +106,12 @@ def unit_costs(
     )
     s.line("owning_saves", "Owning saves", u.MONEY, rent - whole, "Negative when renting is cheaper.", signed=True)
     s.line(
-        "break_even_price",
-        "Rental price at which they tie",
-        u.MONEY_PER_GPU_HOUR,
+        "break_even_price", "Rental price at which they tie", u.MONEY_PER_GPU_HOUR,
         largest(whole - storage, 0) / paid,
         "Renting wins below this.",
     )
     s.line(
-        "break_even_utilisation",
-        "Utilisation at which they tie",
-        u.FRACTION,
+        "break_even_utilisation", "Utilisation at which they tie", u.FRACTION,
         largest(whole - storage, 0) / (owned * price),
         "Renting by the hour at this price wins below it.",
     )
@@ -152,42 +121,29 @@ def unit_costs(
 def service_costs(service: Service, replicas: Replicas, costs: UnitCosts, node_price: Expr) -> None:
     s, traffic = service.s.under("Cost of work", Topic.BUDGET), service.traffic
     load = s.input(
-        "mean_load",
-        "Mean load, as a share of the peak",
-        u.FRACTION,
-        0.4,
+        "mean_load", "Mean load, as a share of the peak", u.FRACTION, 0.4,
         "Over nights and weekends too.",
-        positive=True,
-        maximum=1,
+        positive=True, maximum=1,
     )
     output = s.line(
-        "mean_output",
-        "Mean output",
-        u.TOKENS_PER_S,
+        "mean_output", "Mean output", u.TOKENS_PER_S,
         traffic.requests * traffic.output_tokens * load,
         "Over the whole year.",
     )
     s.line(
-        "token_cost",
-        "Cost of a million output tokens",
-        u.MONEY,
+        "token_cost", "Cost of a million output tokens", u.MONEY,
         replicas.gpus * costs.held_gpu_hour / output * 1e6,
         "The service holds its GPUs all year.",
     )
     s = s.under("Size of the service", Topic.KV_CACHE)
     with_offload = s.line("nodes_cost", "Price of its nodes", u.MONEY, replicas.nodes * node_price, "Servers alone.")
     without = s.line(
-        "nodes_cost_without_offload",
-        "Price of its nodes without offload",
-        u.MONEY,
+        "nodes_cost_without_offload", "Price of its nodes without offload", u.MONEY,
         replicas.nodes_without_offload * node_price,
         "Servers alone.",
     )
     s.line(
-        "offload_saves",
-        "Offload saves",
-        u.MONEY,
-        without - with_offload,
+        "offload_saves", "Offload saves", u.MONEY, without - with_offload,
         "In servers, before the price of any extra drives or shared tier.",
         signed=True,
     )

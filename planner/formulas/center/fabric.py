@@ -67,20 +67,14 @@ def pick_switch(
     ports = Fact(entry.ports * ways, entry.source_of("ports"), entry=entry.id)
     rate = Fact(entry.port_gbit_s * u.GBIT_PER_S.scale / ways, entry.source_of("port_gbit_s"), entry=entry.id)
     radix = s.fact(
-        f"{prefix}radix",
-        f"{title}: links of a switch",
-        LINKS,
-        ports,
+        f"{prefix}radix", f"{title}: links of a switch", LINKS, ports,
         "Ports, not cages; a port that is split counts twice.",
         required=True,
     )
     link_rate = s.fact(f"{prefix}link_rate", f"{title}: rate of a link", u.GBIT_PER_S, rate, "One way.", required=True)
     cage = Fact(max(entry.ports * ways // (entry.cages or entry.ports), 1), entry.source_of("cages"), entry=entry.id)
     optic_links = s.fact(
-        f"{prefix}cage_links",
-        f"{title}: links in a cage",
-        LINKS,
-        cage,
+        f"{prefix}cage_links", f"{title}: links in a cage", LINKS, cage,
         "One transceiver carries them all.",
         required=True,
     )
@@ -91,9 +85,7 @@ def wired(s: Section, name: str, title: str, switch: SwitchLines, switches: Expr
     count = s.line(f"{name}_switches", f"{title}: switches", SWITCHES, switches, "On all levels.")
     cables = s.line(f"{name}_links", f"{title}: cables", LINKS, links, "One for each link.")
     optics = s.line(
-        f"{name}_transceivers",
-        f"{title}: transceivers",
-        u.COUNT,
+        f"{name}_transceivers", f"{title}: transceivers", u.COUNT,
         2 * ceil(cables / switch.optic_links),
         "At both ends, with every link optical.",
     )
@@ -105,53 +97,36 @@ def compute_fabric(s: Section, picker: Picker, hardware: Hardware) -> Fabric:
     s = s.under(title)
     switch = pick_switch(s, picker, "", title, system.switch, split=not system.rack_scale)
     ratio = s.input(
-        "oversubscription",
-        "Oversubscription",
-        u.RATIO,
-        1,
+        "oversubscription", "Oversubscription", u.RATIO, 1,
         "A leaf's links to nodes for each link upward. 1 is non-blocking.",
-        minimum=1,
-        maximum=16,
-        scope=Scope.DESIGN,
+        minimum=1, maximum=16, scope=Scope.DESIGN,
     )
     planes = s.line(
-        "planes",
-        "Planes",
-        u.COUNT,
+        "planes", "Planes", u.COUNT,
         largest(ceil(known_or(hardware.links.compute_port_rate / switch.link_rate, 1)), 1),
         "A port faster than the switch's links is split over several fabrics.",
     )
     down = s.line(
-        "leaf_down",
-        "A leaf's links to nodes",
-        LINKS,
+        "leaf_down", "A leaf's links to nodes", LINKS,
         largest(floor(switch.radix * ratio / (1 + ratio)), 1),
         "The rest lead upward.",
     )
     ports = s.line(
-        "node_ports",
-        "Node ports in a plane",
-        LINKS,
+        "node_ports", "Node ports in a plane", LINKS,
         hardware.nodes * known_or(rails, 0),
         "One for each rail of each node.",
     )
     s.check(
-        "ports_known",
-        "The nodes' compute ports are known",
-        is_known(rails),
+        "ports_known", "The nodes' compute ports are known", is_known(rails),
         "This system's compute ports are unknown, so its fabric is left out. Enter them.",
-        severity=Severity.WARNING,
-        fix=rails,
+        severity=Severity.WARNING, fix=rails,
     )
     count = _rack_scale if system.rack_scale else _servers
     leaf, spine, core, uplinks, core_links = count(s, hardware, switch, down, ports)
     leaves = s.line("leaf_switches", "Leaf switches", SWITCHES, planes * leaf, "Nodes plug into these.", source=_RULE)
     spines = s.line("spine_switches", "Spine switches", SWITCHES, planes * spine, "They join the leaves.", source=_RULE)
     cores = s.line(
-        "core_switches",
-        "Core switches",
-        SWITCHES,
-        planes * core,
+        "core_switches", "Core switches", SWITCHES, planes * core,
         "A third level, for clusters that two cannot join.",
         source=_RULE,
     )
@@ -164,38 +139,25 @@ def compute_fabric(s: Section, picker: Picker, hardware: Hardware) -> Fabric:
         "cores": top_links <= cores * switch.radix,
     }
     s.check_each(
-        "ports_suffice",
-        "The switches have the ports",
-        enough,
+        "ports_suffice", "The switches have the ports", enough,
         "The {failing} have too few ports for their links. Use a larger switch, or more of them.",
         Severity.ERROR,
     )
     s.check(
-        "non_blocking",
-        "The compute fabric does not block",
-        any_of(ratio <= 1, spines <= 0),
+        "non_blocking", "The compute fabric does not block", any_of(ratio <= 1, spines <= 0),
         "The speeds assume a fabric that does not block. At {0} to 1, "
         "jobs that span leaves will run slower than shown.",
-        ratio,
-        severity=Severity.WARNING,
-        fix=ratio,
+        ratio, severity=Severity.WARNING, fix=ratio,
     )
     reach = s.line(
-        "three_level_ports",
-        "Node ports that three levels can join",
-        LINKS,
+        "three_level_ports", "Node ports that three levels can join", LINKS,
         switch.radix * switch.radix / 2 * down,
         "In one plane.",
     )
     s.check(
-        "three_levels_suffice",
-        "Three levels can join the nodes",
-        ports <= reach,
+        "three_levels_suffice", "Three levels can join the nodes", ports <= reach,
         "{0} are more than the {1} that three levels of this switch join, so the count is low. Use a larger switch.",
-        ports,
-        reach,
-        severity=Severity.WARNING,
-        fix=ratio,
+        ports, reach, severity=Severity.WARNING, fix=ratio,
     )
     network = wired(s, "compute", title, switch, leaves + spines + cores, node_links + spine_links + top_links)
     return Fabric(network, leaves, spines, cores)
@@ -205,9 +167,7 @@ def _servers(s: Section, hardware: Hardware, switch: SwitchLines, down: Line, po
     radix, up = switch.radix, switch.radix - down
     by_rail = known_or(hardware.links.compute_ports, 0) * ceil(hardware.nodes / down)
     leaf = s.line(
-        "plane_leaves",
-        "Leaves in a plane",
-        SWITCHES,
+        "plane_leaves", "Leaves in a plane", SWITCHES,
         when(ports <= radix, smallest(ports, 1), when(hardware.nodes < down, ceil(ports / down), by_rail)),
         "One switch if that is enough; otherwise one for each rail of each scalable unit.",
     )
@@ -219,9 +179,7 @@ def _servers(s: Section, hardware: Hardware, switch: SwitchLines, down: Line, po
     for divisor in (d for d in range(half, 0, -1) if half % d == 0):
         even = when(least <= divisor, divisor, even)
     spine = s.line(
-        "plane_spines",
-        "Spines in a plane",
-        SWITCHES,
+        "plane_spines", "Spines in a plane", SWITCHES,
         when(leaf <= 1, 0, when(leaf <= radix, even, ceil(2 * least))),
         "With a core above them, spines keep half their links for it.",
     )
@@ -232,52 +190,34 @@ def _servers(s: Section, hardware: Hardware, switch: SwitchLines, down: Line, po
 def _rack_scale(s: Section, hardware: Hardware, switch: SwitchLines, down: Line, ports: Line) -> tuple[Expr, ...]:
     system, racks, rails = hardware.system, hardware.units, known_or(hardware.links.compute_ports, 0)
     spines_per_leaf = s.fact(
-        "spines_per_leaf",
-        "Spines for each leaf",
-        u.RATIO,
-        system.fact("spines_per_leaf"),
+        "spines_per_leaf", "Spines for each leaf", u.RATIO, system.fact("spines_per_leaf"),
         "Six over eight leaves in a GB200 scalable unit.",
     )
     cores_per_rack = s.fact(
-        "cores_per_rack",
-        "Core switches for each rack",
-        u.RATIO,
-        system.fact("cores_per_rack"),
+        "cores_per_rack", "Core switches for each rack", u.RATIO, system.fact("cores_per_rack"),
         "Once there is more than one scalable unit.",
     )
     pod = s.fact(
-        "racks_per_pod",
-        "Racks in a scalable unit",
-        u.RACKS,
-        system.fact("racks_per_pod"),
+        "racks_per_pod", "Racks in a scalable unit", u.RACKS, system.fact("racks_per_pod"),
         "Up to this many need no core.",
     )
     uplinks = s.line(
-        "plane_uplinks",
-        "Uplinks in a plane",
-        LINKS,
+        "plane_uplinks", "Uplinks in a plane", LINKS,
         ceil(ports * smallest((switch.radix - down) / down, 1)),
         "One for each node port, unless oversubscribed.",
     )
     core_links = when(racks > known_or(pod, racks), uplinks, 0)
     shared = s.input(
-        "racks_per_leaf",
-        "Racks that share a leaf",
-        u.RACKS,
-        1,
+        "racks_per_leaf", "Racks that share a leaf", u.RACKS, 1,
         "One in NVIDIA's GB200 design.",
-        minimum=1,
-        maximum=64,
-        scope=Scope.DESIGN,
+        minimum=1, maximum=64, scope=Scope.DESIGN,
     )
     s.check(
-        "leaves_filled",
-        "The leaves are well filled",
+        "leaves_filled", "The leaves are well filled",
         any_of(racks <= shared, 2 * shared * hardware.nodes_per_unit > down),
         "Each leaf has room for more racks than share it, so a vendor's design may need fewer switches. "
         "Try more racks on a leaf.",
-        severity=Severity.NOTE,
-        fix=shared,
+        severity=Severity.NOTE, fix=shared,
     )
     groups = ceil(racks / shared)
     leaf = rails * groups * ceil(shared * hardware.nodes_per_unit / down)

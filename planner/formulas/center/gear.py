@@ -61,20 +61,14 @@ def it_load(s: Section, hardware: Hardware, networks: Networks, storage: SharedS
         "unit_max_power", "Design power of a server or rack", u.KW, system.fact("max_kw"), "Circuits are sized on this."
     )
     usual = s.fact(
-        "unit_typical_power",
-        "Typical power of a server or rack",
-        u.KW,
-        system.fact("typical_kw"),
+        "unit_typical_power", "Typical power of a server or rack", u.KW, system.fact("typical_kw"),
         "Energy is reckoned on this.",
     )
     drives = hardware.nodes_per_unit * flash.extra_drives * known_or(flash.drive_power, 0)
     unit_power = s.line("unit_power", "The same, with extra drives", u.KW, nameplate + drives, "At the design load.")
     servers = s.line("server_power", "GPU servers", u.KW, hardware.units * unit_power, "At the design load.")
     share = s.under("Cooling").fact(
-        "liquid_share",
-        "Servers' heat taken by liquid",
-        u.FRACTION,
-        system.fact("liquid_share"),
+        "liquid_share", "Servers' heat taken by liquid", u.FRACTION, system.fact("liquid_share"),
         "The rest still goes to the room's air.",
     )
     to_liquid = s.under("Cooling").line(
@@ -84,35 +78,22 @@ def it_load(s: Section, hardware: Hardware, networks: Networks, storage: SharedS
     gear = [_switches(detail, network) for network in networks.all]
     gear += [_enclosures(detail, tier) for tier in storage.tiers]
     power = detail.input(
-        "management_server_power",
-        "Management server: power",
-        u.WATT,
-        800,
+        "management_server_power", "Management server: power", u.WATT, 800,
         "One login or head node.",
-        source=estimate(),
-        scope=Scope.DESIGN,
+        source=estimate(), scope=Scope.DESIGN,
     )
     height = detail.input(
-        "management_server_height",
-        "Management server: height",
-        u.RACK_UNITS,
-        1,
+        "management_server_height", "Management server: height", u.RACK_UNITS, 1,
         "In a rack.",
-        source=estimate(),
-        scope=Scope.DESIGN,
+        source=estimate(), scope=Scope.DESIGN,
     )
     gear.append(
         Gear("management", "Management servers", "management", networks.management_servers, power, power, height)
     )
     capacity = detail.input(
-        "coolant_unit_capacity",
-        "Coolant unit: capacity",
-        u.KW,
-        250,
+        "coolant_unit_capacity", "Coolant unit: capacity", u.KW, 250,
         "The heat that one unit moves.",
-        positive=True,
-        source=_CDU,
-        scope=Scope.DESIGN,
+        positive=True, source=_CDU, scope=Scope.DESIGN,
     )
     power = detail.input(
         "coolant_unit_power", "Coolant unit: power", u.WATT, 3000, "Its pumps.", source=_CDU, scope=Scope.DESIGN
@@ -127,26 +108,20 @@ def it_load(s: Section, hardware: Hardware, networks: Networks, storage: SharedS
 
     by_category: dict[str, Line] = {
         category: s.line(
-            f"{category}_power",
-            f"{category.capitalize()} gear",
-            u.KW,
+            f"{category}_power", f"{category.capitalize()} gear", u.KW,
             total(g.count * known_or(g.power, 0) for g in gear if g.category == category),
             "At the design load, optics included.",
         )
         for category in dict.fromkeys(g.category for g in gear)
     }
     design = s.line(
-        "it_power",
-        "IT design load",
-        u.KW,
+        "it_power", "IT design load", u.KW,
         known_or(servers, 0) + total(by_category.values()),
         "Servers and support gear. Circuits and cooling are sized on this.",
     )
     support = total(g.count * known_or(g.typical_power, 0) for g in gear)
     typical = s.line(
-        "typical_power",
-        "Typical IT load",
-        u.KW,
+        "typical_power", "Typical IT load", u.KW,
         hardware.units * known_or(known_or(usual, nameplate) + drives, 0) + support,
         "Energy is reckoned on this.",
     )
@@ -154,9 +129,7 @@ def it_load(s: Section, hardware: Hardware, networks: Networks, storage: SharedS
         g.title: any_of(g.count <= 0, is_known(g.power * g.height)) for g in gear
     }
     s.check_each(
-        "gear_known",
-        "Every device's power and height are known",
-        known,
+        "gear_known", "Every device's power and height are known", known,
         "The power or height of these is unknown, and counted as nothing: {failing}. Enter them.",
     )
     return Load(tuple(gear), unit_power, servers, by_category, design, typical, to_liquid, coolant_units)
@@ -166,19 +139,11 @@ def _enclosures(s: Section, tier: StorageTier) -> Gear:
     """A tall building block is several enclosures, which may go into different racks."""
     pieces = largest(ceil(known_or(tier.height, 0) / _TALLEST_ENCLOSURE), 1)
     count = s.line(
-        f"{tier.name}_enclosures",
-        f"{tier.title}: enclosures",
-        u.COUNT,
-        tier.devices * pieces,
+        f"{tier.name}_enclosures", f"{tier.title}: enclosures", u.COUNT, tier.devices * pieces,
         "Of at most four rack units each.",
     )
     return Gear(
-        f"{tier.name}_storage",
-        tier.title,
-        "storage",
-        count,
-        tier.power / pieces,
-        tier.power / pieces,
+        f"{tier.name}_storage", tier.title, "storage", count, tier.power / pieces, tier.power / pieces,
         tier.height / pieces,
     )
 
@@ -186,24 +151,15 @@ def _enclosures(s: Section, tier: StorageTier) -> Gear:
 def _switches(s: Section, network: Network) -> Gear:
     entry, name, title = network.switch.entry, network.name, network.title
     most = s.fact(
-        f"{name}_switch_max_power",
-        f"{title} switch: most power",
-        u.WATT,
-        entry.fact("max_w"),
+        f"{name}_switch_max_power", f"{title} switch: most power", u.WATT, entry.fact("max_w"),
         "With every cage holding optics.",
     )
     bare = s.fact(
-        f"{name}_switch_bare_power",
-        f"{title} switch: power without optics",
-        u.WATT,
-        entry.fact("typical_w"),
+        f"{name}_switch_bare_power", f"{title} switch: power without optics", u.WATT, entry.fact("typical_w"),
         "Optics often double it.",
     )
     optic = s.fact(
-        f"{name}_optic_power",
-        f"{title} transceiver: power",
-        u.WATT,
-        network.switch.optic.fact("power_w"),
+        f"{name}_optic_power", f"{title} transceiver: power", u.WATT, network.switch.optic.fact("power_w"),
         "At one end.",
     )
     height = s.fact(
@@ -213,20 +169,12 @@ def _switches(s: Section, network: Network) -> Gear:
         f"{name}_switch_weight", f"{title} switch: weight", u.KG, entry.fact("weight_kg"), "Without cables."
     )
     typical = s.line(
-        f"{name}_switch_power",
-        f"{title} switch: typical power",
-        u.WATT,
+        f"{name}_switch_power", f"{title} switch: typical power", u.WATT,
         bare + optic * network.switch.radix / network.switch.optic_links if name != "out_of_band" else bare,
         "With its optics; the out-of-band network is copper.",
     )
     design = known_or(most, typical)
     return Gear(
-        f"{name}_switches",
-        f"{title} switches",
-        "network",
-        network.switches,
-        design,
-        smallest(known_or(typical, design), design),
-        height,
-        weight,
+        f"{name}_switches", f"{title} switches", "network", network.switches, design,
+        smallest(known_or(typical, design), design), height, weight,
     )

@@ -49,9 +49,7 @@ def headroom(s: Section, room: Room, racks: Racks, cash: Cash) -> Headroom:
             _TITLES[limit.name],
             limit,
             s.found(
-                f"nodes_by_{limit.name}",
-                f"Nodes allowed: {_TITLES[limit.name].lower()}",
-                u.NODES,
+                f"nodes_by_{limit.name}", f"Nodes allowed: {_TITLES[limit.name].lower()}", u.NODES,
                 "The most that pass this limit, support gear included. Unknown with no limit, "
                 "or with a total overridden.",
             ),
@@ -63,9 +61,7 @@ def headroom(s: Section, room: Room, racks: Racks, cash: Cash) -> Headroom:
     least = when(any_of(*map(is_known, counts)), smallest(*(known_or(count, ceiling) for count in counts)), counts[0])
     fits = known_or(racks.server_fits, room.cooling_suits)
     nodes = s.line(
-        "nodes_allowed",
-        "Nodes allowed",
-        u.NODES,
+        "nodes_allowed", "Nodes allowed", u.NODES,
         when(all_of(room.cooling_suits, fits), least, 0),
         "By the tightest limit.",
     )

@@ -46,9 +46,7 @@ def _tree(s: Section, name: str, title: str, switch: SwitchLines, ports: Expr, r
     edge = s.line(f"{name}_ports", f"{title}: ports", LINKS, ports, "For the devices on it.")
     down = largest(floor(switch.radix * ratio / (1 + ratio)), 1)
     leaves = s.line(
-        f"{name}_leaves",
-        f"{title}: leaves",
-        u.COUNT,
+        f"{name}_leaves", f"{title}: leaves", u.COUNT,
         when(edge <= switch.radix, smallest(edge, 1), ceil(edge / down)),
         "One switch, if that is enough.",
     )
@@ -60,77 +58,43 @@ def networks(s: Section, picker: Picker, hardware: Hardware, storage: SharedStor
     fabric, nodes, links = compute_fabric(s, picker, hardware), hardware.nodes, hardware.links
     s = s.under("Storage and management networks")
     placement = s.choice(
-        "storage_network",
-        "Storage runs on",
-        ("own", "front-end", "compute"),
-        "front-end",
+        "storage_network", "Storage runs on", ("own", "front-end", "compute"), "front-end",
         "A fabric of its own, the front-end's switches, or the compute fabric.",
         scope=Scope.DESIGN,
     )
     s.check(
-        "storage_apart",
-        "Storage stays off the compute fabric",
-        negate(placement.is_("compute")),
+        "storage_apart", "Storage stays off the compute fabric", negate(placement.is_("compute")),
         "Checkpoint bursts on the compute fabric queue with training traffic. Give storage its own fabric, "
         "or the front-end's.",
-        severity=Severity.WARNING,
-        fix=placement,
+        severity=Severity.WARNING, fix=placement,
     )
     ratio = s.input(
-        "storage_oversubscription",
-        "Storage network: oversubscription",
-        u.RATIO,
-        4 / 3,
+        "storage_oversubscription", "Storage network: oversubscription", u.RATIO, 4 / 3,
         "On the nodes' side.",
-        minimum=1,
-        maximum=16,
-        source=SUPERPOD,
-        scope=Scope.DESIGN,
+        minimum=1, maximum=16, source=SUPERPOD, scope=Scope.DESIGN,
     )
     edge_ratio = s.input(
-        "management_oversubscription",
-        "Management networks: oversubscription",
-        u.RATIO,
-        7,
+        "management_oversubscription", "Management networks: oversubscription", u.RATIO, 7,
         "They carry little.",
-        minimum=1,
-        maximum=47,
-        source=estimate(),
-        scope=Scope.DESIGN,
+        minimum=1, maximum=47, source=estimate(), scope=Scope.DESIGN,
     )
     front_rate = s.input(
-        "front_end_rate",
-        "Front-end rate of a node",
-        u.GBIT_PER_S,
-        200,
+        "front_end_rate", "Front-end rate of a node", u.GBIT_PER_S, 200,
         "Logins, provisioning and home directories.",
-        source=SUPERPOD,
-        scope=Scope.DESIGN,
+        source=SUPERPOD, scope=Scope.DESIGN,
     )
     least = s.input(
-        "least_management_servers",
-        "Management servers, at least",
-        u.COUNT,
-        2,
+        "least_management_servers", "Management servers, at least", u.COUNT, 2,
         "Login and head nodes.",
-        source=estimate(),
-        scope=Scope.DESIGN,
+        source=estimate(), scope=Scope.DESIGN,
     )
     each = s.input(
-        "nodes_per_management_server",
-        "Nodes for each further one",
-        u.NODES,
-        40,
+        "nodes_per_management_server", "Nodes for each further one", u.NODES, 40,
         "NVIDIA lists five for 127 nodes.",
-        positive=True,
-        source=estimate(),
-        scope=Scope.DESIGN,
+        positive=True, source=estimate(), scope=Scope.DESIGN,
     )
     servers = s.line(
-        "management_servers",
-        "Management servers",
-        u.COUNT,
-        least + floor(nodes / each),
+        "management_servers", "Management servers", u.COUNT, least + floor(nodes / each),
         "Login, scheduling and monitoring.",
     )
     devices = s.line(
@@ -151,14 +115,9 @@ def networks(s: Section, picker: Picker, hardware: Hardware, storage: SharedStor
     front_end = _tree(s, "front_end", "Front-end network", switch, when(shared, 0, front_ports(switch)), edge_ratio)
     switch = pick_switch(s, picker, "out_of_band_", "Out-of-band network", "sn2201")
     ports = s.input(
-        "management_ports",
-        "Management ports of a device",
-        u.COUNT,
-        2,
+        "management_ports", "Management ports of a device", u.COUNT, 2,
         "Its own controller, and its share of the power strips.",
-        maximum=16,
-        source=estimate(),
-        scope=Scope.DESIGN,
+        maximum=16, source=estimate(), scope=Scope.DESIGN,
     )
     managed = ports * (nodes + servers + devices) + fabric.network.switches + storage_net.switches + front_end.switches
     out_of_band = _tree(s, "out_of_band", "Out-of-band network", switch, managed, edge_ratio)
@@ -170,10 +129,7 @@ def networks(s: Section, picker: Picker, hardware: Hardware, storage: SharedStor
         ("out_of_band", "Out-of-band", switch.link_rate),
     ):
         rates[title] = s.line(
-            f"{name}_per_gpu",
-            f"{title} rate for each GPU",
-            u.GB_PER_S,
-            rate / hardware.gpus_per_node,
+            f"{name}_per_gpu", f"{title} rate for each GPU", u.GB_PER_S, rate / hardware.gpus_per_node,
             "One way and in bytes, like the scale-up and compute rates.",
         )
     return Networks(fabric, storage_net, front_end, out_of_band, ratio, servers, rates)

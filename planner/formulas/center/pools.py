@@ -38,10 +38,7 @@ def gpu_pool(s: Section, design_gpus: Line, relative_speed: Line) -> Pool:
     peak = s.input("peak_gpus", "Most GPUs at once", u.GPUS, 16, "At the pool's busiest.", maximum=1e7)
     largest_job = s.input("largest_job", "Largest job", u.GPUS, 8, "The most GPUs that one job takes.", maximum=1e7)
     rate = s.input(
-        "read_rate",
-        "Read rate of each GPU",
-        u.GB_PER_S,
-        0.205,
+        "read_rate", "Read rate of each GPU", u.GB_PER_S, 0.205,
         "What keeps one GPU busy.",
         source=published(f"{_MLPERF}, for ResNet-50 on H100", "2024"),
     )
@@ -51,17 +48,12 @@ def gpu_pool(s: Section, design_gpus: Line, relative_speed: Line) -> Pool:
     }
     s.presets("reads_like", "Reads like", presets, "Fills in the read rate of an MLPerf Storage workload.")
     speed = s.input(
-        "present_speed",
-        "Speed of today's GPUs, relative to H100",
-        u.RATIO,
-        1,
+        "present_speed", "Speed of today's GPUs, relative to H100", u.RATIO, 1,
         "Faster GPUs do the same work in fewer hours.",
         positive=True,
     )
     busy = s.line(
-        "design_gpu_time",
-        "GPU-hours on this design",
-        GPU_HOURS_A_YEAR,
+        "design_gpu_time", "GPU-hours on this design", GPU_HOURS_A_YEAR,
         hours * speed / relative_speed,
         "The same work, at this design's speed.",
     )
@@ -69,13 +61,9 @@ def gpu_pool(s: Section, design_gpus: Line, relative_speed: Line) -> Pool:
         "reading_gpus", "GPUs reading at once", u.GPUS, smallest(peak, design_gpus), "No more than the design has."
     )
     s.check(
-        "within_design",
-        "The design has the largest job's GPUs",
-        largest_job <= design_gpus,
+        "within_design", "The design has the largest job's GPUs", largest_job <= design_gpus,
         "The pool's largest job needs {0} and the design has {1}. Add nodes.",
-        largest_job,
-        design_gpus,
-        fix=largest_job,
+        largest_job, design_gpus, fix=largest_job,
     )
     return Pool(
         s, busy, reading, s.line("read", "Read rate of the pool", u.GB_PER_S, reading * rate, "At its busiest.")

@@ -61,11 +61,7 @@ class SharedStorage:
 def shared_storage(s: Section, picker: Picker, needs: StorageNeeds, hardware: Hardware) -> SharedStorage:
     s = s.under("Fast file system")
     system = picker.entry(
-        s,
-        "system",
-        "Storage system",
-        StorageSystem,
-        "ddn-ai400x2",
+        s, "system", "Storage system", StorageSystem, "ddn-ai400x2",
         "The parallel file system for datasets, scratch and checkpoints.",
     )
     block_read = s.fact(
@@ -78,14 +74,9 @@ def shared_storage(s: Section, picker: Picker, needs: StorageNeeds, hardware: Ha
         "block_capacity", "Usable capacity of a block", u.TB, system.fact("usable_tb"), "With no data reduction."
     )
     counted = s.input(
-        "sizing_share",
-        "Share of the rating that sizing counts on",
-        u.FRACTION,
-        0.75,
+        "sizing_share", "Share of the rating that sizing counts on", u.FRACTION, 0.75,
         "For checkpoints. What is delivered may differ.",
-        positive=True,
-        maximum=1,
-        scope=Scope.DESIGN,
+        positive=True, maximum=1, scope=Scope.DESIGN,
     )
     wants = {
         "capacity": needs.capacity / size,
@@ -94,10 +85,7 @@ def shared_storage(s: Section, picker: Picker, needs: StorageNeeds, hardware: Ha
     }
     counts = {
         name: s.line(
-            f"blocks_for_{name}",
-            f"Blocks for {name}",
-            u.RATIO,
-            want,
+            f"blocks_for_{name}", f"Blocks for {name}", u.RATIO, want,
             "Need over what one block gives. Checkpoints get only a share of its rating.",
         )
         for name, want in wants.items()
@@ -105,10 +93,7 @@ def shared_storage(s: Section, picker: Picker, needs: StorageNeeds, hardware: Ha
     known = {name: known_or(count, 0) for name, count in counts.items()}
     most = largest(*known.values())
     binding = s.outcome(
-        "binding",
-        "What sets the blocks",
-        {name: known[name] >= most for name in ("capacity", "read")},
-        "write",
+        "binding", "What sets the blocks", {name: known[name] >= most for name in ("capacity", "read")}, "write",
         "The largest of the three.",
     )
     blocks = s.line("blocks", "Building blocks", _BLOCKS, largest(ceil(most), 1), "Override it to try more or fewer.")
@@ -121,14 +106,9 @@ def shared_storage(s: Section, picker: Picker, needs: StorageNeeds, hardware: Ha
         ("write", needs.write, write),
     ):
         s.check(
-            f"enough_{name}",
-            f"Storage has the {name} needed",
-            need <= have,
+            f"enough_{name}", f"Storage has the {name} needed", need <= have,
             f"The workloads need {{0}} of {name}, and the storage gives {{1}}. Add blocks.",
-            need,
-            have,
-            severity=Severity.WARNING,
-            fix=blocks,
+            need, have, severity=Severity.WARNING, fix=blocks,
         )
     s.line("gpus_fed", "GPUs that it can feed", u.GPUS, floor(read / needs.gpu_read), "At this plan's mix of work.")
     s.line(
@@ -150,15 +130,7 @@ def shared_storage(s: Section, picker: Picker, needs: StorageNeeds, hardware: Ha
         *_slower_tiers(s.under("Other storage tiers"), picker, needs),
     )
     return SharedStorage(
-        needs,
-        tiers,
-        binding,
-        read,
-        write,
-        durable,
-        sustained,
-        client,
-        measured_size,
+        needs, tiers, binding, read, write, durable, sustained, client, measured_size,
         _guidance(s.under("NVIDIA's storage guidance"), hardware),
     )
 
@@ -186,9 +158,7 @@ def _enclave(s: Section, fast: StorageTier, size: Line, needs: StorageNeeds) -> 
         "enclave_needed", "Enclave: capacity needed", u.TB, data / needs.fill_limit, "Within the fill limit."
     )
     blocks = s.line(
-        "enclave_blocks",
-        "Enclave: blocks",
-        _BLOCKS,
+        "enclave_blocks", "Enclave: blocks", _BLOCKS,
         when(data > 0, known_or(ceil(needed / size), 1), 0),
         "Shared with nothing else.",
     )
@@ -233,9 +203,7 @@ def _slower_tiers(s: Section, picker: Picker, needs: StorageNeeds) -> list[Stora
             f"{name}_needed", f"{title}: capacity needed", u.TB, amount, "Within the fill limit, except in the archive."
         )
         blocks = s.line(
-            f"{name}_blocks",
-            f"{title}: blocks",
-            _BLOCKS,
+            f"{name}_blocks", f"{title}: blocks", _BLOCKS,
             when(needed > 0, known_or(ceil(needed / size), 1), 0),
             "Whole blocks.",
         )
@@ -250,36 +218,22 @@ def _slower_tiers(s: Section, picker: Picker, needs: StorageNeeds) -> list[Stora
 def _delivered(s: Section, picker: Picker, read: Line, write: Line) -> tuple[Line, Line, Line, Line]:
     """What checkpoints get from the storage: a published result if one is picked, or else a share of its rating."""
     mlperf = picker.optional_entry(
-        s,
-        "mlperf_result",
-        "MLPerf Storage result",
-        CheckpointResult,
+        s, "mlperf_result", "MLPerf Storage result", CheckpointResult,
         "Use this result's measured durations for checkpoints, in place of the rated speed.",
     )
     io500 = picker.optional_entry(
         s, "io500_result", "IO500 result", Io500Result, "Use this result's easy rates, if no MLPerf result is picked."
     )
     share = s.input(
-        "durable_share",
-        "Share of its rating that storage delivers",
-        u.FRACTION,
-        0.75,
+        "durable_share", "Share of its rating that storage delivers", u.FRACTION, 0.75,
         "Checkpoints wait for durable writes.",
-        positive=True,
-        maximum=1,
-        between=(0.5, 0.9),
-        source=estimate("IBM's MLPerf Storage v2.0 result is 76% of its rating"),
-        scope=Scope.DESIGN,
+        positive=True, maximum=1, between=(0.5, 0.9),
+        source=estimate("IBM's MLPerf Storage v2.0 result is 76% of its rating"), scope=Scope.DESIGN,
     )
     client = s.input(
-        "client_rate",
-        "Most that one node's client moves",
-        u.GB_PER_S,
-        14,
+        "client_rate", "Most that one node's client moves", u.GB_PER_S, 14,
         "File system clients seldom fill a node's links.",
-        positive=True,
-        between=(6, 40),
-        source=estimate("MLPerf Storage checkpoint results: 4 to 42 GB/s a host"),
+        positive=True, between=(6, 40), source=estimate("MLPerf Storage checkpoint results: 4 to 42 GB/s a host"),
         scope=Scope.DESIGN,
     )
 
@@ -287,10 +241,7 @@ def _delivered(s: Section, picker: Picker, read: Line, write: Line) -> tuple[Lin
         name: str, label: str, unit: u.Unit, result: CheckpointResult | Io500Result | None, field: str
     ) -> Line:
         return s.fact(
-            f"measured_{name}",
-            label,
-            unit,
-            result.fact(field) if result else Fact(None, estimate()),
+            f"measured_{name}", label, unit, result.fact(field) if result else Fact(None, estimate()),
             "From the result picked, or from your own test.",
         )
 
@@ -303,28 +254,20 @@ def _delivered(s: Section, picker: Picker, read: Line, write: Line) -> tuple[Lin
         for way in ("write", "read")
     )
     durable = s.line(
-        "durable_write",
-        "Durable write rate",
-        u.GB_PER_S,
+        "durable_write", "Durable write rate", u.GB_PER_S,
         known_or(size / write_time, known_or(write_rate, write * share)),
         "Measured where there is a measurement.",
     )
     sustained = s.line(
-        "sustained_read",
-        "Sustained read rate",
-        u.GB_PER_S,
+        "sustained_read", "Sustained read rate", u.GB_PER_S,
         known_or(size / read_time, known_or(read_rate, read * share)),
         "Measured where there is a measurement.",
     )
     s.check(
-        "measured_is_bought",
-        "The storage bought can write as fast as assumed",
-        known_or(durable - write, 0) <= 0,
+        "measured_is_bought", "The storage bought can write as fast as assumed", known_or(durable - write, 0) <= 0,
         "Checkpoints are assumed to write at {0}, and the storage in the budget is rated for {1}. Add blocks, "
         "or enter that system's quote.",
-        durable,
-        write,
-        severity=Severity.WARNING,
+        durable, write, severity=Severity.WARNING,
     )
     return durable, sustained, client, size
 
@@ -333,28 +276,19 @@ def _guidance(s: Section, hardware: Hardware) -> dict[str, tuple[Line, Line]]:
     system = hardware.system
     pod_nodes = system.nodes_per_unit * system.racks_per_pod if system.racks_per_pod else _NODES_IN_A_POD
     pod = s.fact(
-        "pod_nodes",
-        "Nodes in a scalable unit",
-        u.NODES,
-        Fact(pod_nodes, SUPERPOD),
+        "pod_nodes", "Nodes in a scalable unit", u.NODES, Fact(pod_nodes, SUPERPOD),
         "NVIDIA's building block.",
         required=True,
     )
     pods = s.line(
-        "pods",
-        "Scalable units",
-        u.COUNT,
-        ceil(hardware.nodes / pod),
+        "pods", "Scalable units", u.COUNT, ceil(hardware.nodes / pod),
         "The guidance is for whole units, not for each GPU.",
     )
 
     def advised(level: str, way: str, gb_s: float) -> Line:
         label = f"NVIDIA {level} {way}"
         each = s.fact(
-            f"{level}_pod_{way}",
-            f"{label}, a unit",
-            u.GB_PER_S,
-            Fact(gb_s * u.GB_PER_S.scale, SUPERPOD),
+            f"{level}_pod_{way}", f"{label}, a unit", u.GB_PER_S, Fact(gb_s * u.GB_PER_S.scale, SUPERPOD),
             "For one scalable unit.",
         )
         return s.line(f"{level}_{way}", label, u.GB_PER_S, pods * each, "For this many units.")

@@ -60,46 +60,29 @@ def checkpoint_cadence(
 ) -> Cadence:
     s, mtbf, saves = job.s.under("Interval and goodput", Topic.CHECKPOINTS), strategy.mtbf, strategy.saves
     choice = s.choice(
-        "checkpoint_policy",
-        "Policy",
-        tuple(POLICIES),
-        "optimum",
+        "checkpoint_policy", "Policy", tuple(POLICIES), "optimum",
         "The exact optimum, Young's square root, the MLCommons 5% rule, a quarter or a half of the MTBF, "
         "or your own interval.",
     )
     optimum = best_interval(s, "optimal_interval", "Best interval", saves, strategy.planning_mtbf)
     rule = s.under("MLCommons 5% rule")
     loss = rule.input(
-        "mlcommons_share",
-        "Loss allowed",
-        u.FRACTION,
-        0.05,
+        "mlcommons_share", "Loss allowed", u.FRACTION, 0.05,
         "To failures, and again to stalls.",
-        positive=True,
-        maximum=0.5,
-        source=_RULE,
+        positive=True, maximum=0.5, source=_RULE,
     )
     period = rule.line(
-        "mlcommons_period",
-        "Period by the rule",
-        u.MINUTE,
-        mtbf * loss,
+        "mlcommons_period", "Period by the rule", u.MINUTE, mtbf * loss,
         "At 5%, twenty saves between failures.",
         source=_RULE,
     )
     allowed = rule.line(
-        "mlcommons_stall",
-        "Stall that the rule allows",
-        u.SECOND,
-        period * loss,
+        "mlcommons_stall", "Stall that the rule allows", u.SECOND, period * loss,
         "The same share of that period.",
         source=_RULE,
     )
     rule.line(
-        "mlcommons_rate",
-        "Write rate that the rule needs",
-        u.GB_PER_S,
-        contents.size / allowed,
+        "mlcommons_rate", "Write rate that the rule needs", u.GB_PER_S, contents.size / allowed,
         "Size over the stall allowed.",
         source=_RULE,
     )
@@ -117,8 +100,7 @@ def checkpoint_cadence(
     intervals = {
         "optimum": optimum,
         "young": interval_by(
-            "young",
-            sqrt(2 * saves.stall * mtbf),
+            "young", sqrt(2 * saves.stall * mtbf),
             "The first-order optimum.",
             reported("Young, Communications of the ACM", "1974"),
         ),
@@ -128,10 +110,7 @@ def checkpoint_cadence(
         "quarter": interval_by("quarter", mtbf / 4, "A rule of thumb that suits only very long stalls."),
         "half": interval_by("half", mtbf / 2, "A rule of thumb that suits only very long stalls."),
         "own": s.input(
-            "own_interval",
-            "Your own interval",
-            u.MINUTE,
-            60,
+            "own_interval", "Your own interval", u.MINUTE, 60,
             "Compared with the others, and used when the policy is own.",
             positive=True,
         ),
@@ -139,10 +118,7 @@ def checkpoint_cadence(
     policies = {}
     for name, interval in intervals.items():
         share = compared.line(
-            f"{name}_goodput",
-            f"{POLICIES[name]}: goodput",
-            u.FRACTION,
-            strategy.goodput(interval),
+            f"{name}_goodput", f"{POLICIES[name]}: goodput", u.FRACTION, strategy.goodput(interval),
             "The share of wall time that becomes kept work.",
             source=EXACT,
         )
@@ -158,54 +134,33 @@ def checkpoint_cadence(
         "policy_interval", "Interval by the policy", u.MINUTE, choice.select(intervals), "Of the policy in force."
     )
     interval = s.line(
-        "checkpoint_interval",
-        "Interval in use",
-        u.MINUTE,
+        "checkpoint_interval", "Interval in use", u.MINUTE,
         largest(within_run(chosen), saves.drain),
         "Compute time between saves, stall excluded. It is no longer than the run.",
     )
     goodput = s.line(
-        "goodput",
-        "Goodput",
-        u.FRACTION,
-        strategy.goodput(interval),
+        "goodput", "Goodput", u.FRACTION, strategy.goodput(interval),
         "The share of wall time that becomes kept work.",
         source=EXACT,
     )
     run_time = s.line(
-        "run_time",
-        "Time to finish a run",
-        u.DAY,
-        compute_time / goodput,
+        "run_time", "Time to finish a run", u.DAY, compute_time / goodput,
         "With saves, failures and restarts, and no queueing.",
     )
     s.check(
-        "one_in_flight",
-        "Each save drains before the next",
-        interval >= saves.drain,
+        "one_in_flight", "Each save drains before the next", interval >= saves.drain,
         "The interval of {0} is shorter than a save takes to drain, so saves wait for each other.",
-        interval,
-        severity=Severity.WARNING,
-        fix=interval,
+        interval, severity=Severity.WARNING, fix=interval,
     )
     s.check(
-        "stall_within_allowance",
-        "The stall is within what storage was sized for",
-        saves.stall <= stall_allowed,
+        "stall_within_allowance", "The stall is within what storage was sized for", saves.stall <= stall_allowed,
         "A save stalls {0}, and {1} is allowed. Speed up the slowest stage of the write path, "
         "or save in the background.",
-        strategy.stall,
-        stall_allowed,
-        severity=Severity.NOTE,
-        fix=strategy.choice,
+        strategy.stall, stall_allowed, severity=Severity.NOTE, fix=strategy.choice,
     )
     _wear(s.under("Retention"), job, contents, strategy, interval, hardware)
     return Cadence(
-        choice,
-        policies,
-        interval,
-        goodput,
-        run_time,
+        choice, policies, interval, goodput, run_time,
         _losses(s.under("Where the time goes"), strategy, interval, goodput),
     )
 
@@ -215,25 +170,19 @@ def _losses(s: Section, strategy: Strategy, interval: Line, goodput: Line) -> tu
     stall = saves.stall + when(strategy.choice.is_("two-level"), shared.stall / shared.every, 0)
     lost = s.line("time_lost", "Time lost", u.FRACTION, 1 - goodput, "Everything but kept work.")
     saving = s.line(
-        "saving_share",
-        "Saving",
-        u.FRACTION,
+        "saving_share", "Saving", u.FRACTION,
         goodput * stall / largest(interval, saves.drain),
         "Stalls of the saves that were kept.",
     )
     restarting = s.line(
-        "restart_share",
-        "Restarting and down",
-        u.FRACTION,
+        "restart_share", "Restarting and down", u.FRACTION,
         smallest((downtime + mtbf * chance_of_any(saves.restart / mtbf)) / (mtbf + downtime), lost - saving),
         "After failures.",
     )
     return (
         saving,
         s.line(
-            "redone_share",
-            "Redoing work",
-            u.FRACTION,
+            "redone_share", "Redoing work", u.FRACTION,
             largest(lost - saving - restarting, 0),
             "Done since the last durable save, and lost.",
         ),
@@ -244,26 +193,17 @@ def _losses(s: Section, strategy: Strategy, interval: Line, goodput: Line) -> tu
 def _wear(s: Section, job: Job, contents: Contents, strategy: Strategy, interval: Line, hardware: Hardware) -> None:
     local, flash = strategy.choice.is_("two-level"), hardware.flash
     written = s.line(
-        "checkpoint_writes",
-        "Written while the job runs",
-        u.TB_PER_DAY,
+        "checkpoint_writes", "Written while the job runs", u.TB_PER_DAY,
         contents.size / (interval + strategy.saves.stall),
         "To local flash in a two-level strategy, and otherwise to shared storage.",
     )
     wear = s.line(
-        "local_wear",
-        "Wear on local flash",
-        DRIVE_WRITES,
+        "local_wear", "Wear on local flash", DRIVE_WRITES,
         when(local, written / (flash.capacity * job.layout.nodes), 0),
         "Whole-drive writes a day.",
     )
     s.check(
-        "wear_allowed",
-        "Local flash stands the writes",
-        when(local, wear - flash.endurance, 0) <= 0,
+        "wear_allowed", "Local flash stands the writes", when(local, wear - flash.endurance, 0) <= 0,
         "Saves write {0} to drives rated for {1}. Save less often, or use tougher drives.",
-        wear,
-        flash.endurance,
-        severity=Severity.WARNING,
-        fix=flash.extra_drives,
+        wear, flash.endurance, severity=Severity.WARNING, fix=flash.extra_drives,
     )

@@ -28,18 +28,12 @@ def checkpoint_contents(job: Job, state: State) -> Contents:
     resumable = state.weight_bytes + state.optimizer_bytes
     sizes = {"weights": state.weight_bytes, "full": resumable, "gradients": resumable + state.gradient_bytes}
     contents = s.choice(
-        "checkpoint_contents",
-        "Contents",
-        tuple(sizes),
-        "full",
+        "checkpoint_contents", "Contents", tuple(sizes), "full",
         "Weights alone; with the optimizer, which resuming needs; or with gradients too, "
         "as when saving within an accumulation.",
     )
     each = s.line(
-        "checkpoint_bytes",
-        "Saved for each trained parameter",
-        u.BYTE,
-        contents.select(sizes),
+        "checkpoint_bytes", "Saved for each trained parameter", u.BYTE, contents.select(sizes),
         "In the framework's own formats.",
         source=_MLPERF,
     )
@@ -51,12 +45,9 @@ def checkpoint_contents(job: Job, state: State) -> Contents:
         "restored_size", "Read back at a restart", u.GB, size + state.frozen, "The checkpoint, and any frozen weights."
     )
     s.check(
-        "resumable",
-        "Training can resume from the checkpoint",
-        negate(contents.is_("weights")),
+        "resumable", "Training can resume from the checkpoint", negate(contents.is_("weights")),
         "Weights alone do not resume training: the optimizer starts afresh, which the goodput leaves out.",
-        severity=Severity.WARNING,
-        fix=contents,
+        severity=Severity.WARNING, fix=contents,
     )
     s = s.under("Retention")
     per_run = s.input(
@@ -67,10 +58,7 @@ def checkpoint_contents(job: Job, state: State) -> Contents:
         size,
         restored,
         s.line(
-            "kept_checkpoints",
-            "Capacity for checkpoints",
-            u.TB,
-            size * per_run * runs,
+            "kept_checkpoints", "Capacity for checkpoints", u.TB, size * per_run * runs,
             "Center sizing provides for this.",
         ),
     )

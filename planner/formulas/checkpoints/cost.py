@@ -32,24 +32,16 @@ def checkpoint_costs(
 ) -> CheckpointCosts:
     s, saves = job.s.under("In money", Topic.CHECKPOINTS), strategy.saves
     price = s.line(
-        "gpu_hour_price",
-        "Value of a GPU-hour",
-        u.MONEY_PER_GPU_HOUR,
-        gpu_hour_cost,
+        "gpu_hour_price", "Value of a GPU-hour", u.MONEY_PER_GPU_HOUR, gpu_hour_cost,
         "The budget's cost, capital included. Override it with your own rate.",
     )
     burn = s.line(
-        "hourly_cost",
-        "Cost of the job's GPUs",
-        u.MONEY.per(u.HOUR),
-        job.layout.gpus * price,
+        "hourly_cost", "Cost of the job's GPUs", u.MONEY.per(u.HOUR), job.layout.gpus * price,
         "Whether they compute or wait.",
     )
     save = s.line("checkpoint_cost", "Cost of one save", u.MONEY, burn * saves.stall, "The GPUs that it idles.")
     failure = s.line(
-        "failure_cost",
-        "Cost of one failure",
-        u.MONEY,
+        "failure_cost", "Cost of one failure", u.MONEY,
         burn * (strategy.mtbf + strategy.failures.downtime) * total(cadence.losses[1:]),
         "Work redone, restarting and downtime, on average.",
     )
@@ -60,10 +52,7 @@ def checkpoint_costs(
     )
     by_policy: dict[str, Line] = {
         name: s.under("Policies compared").line(
-            f"{name}_run_cost",
-            f"{POLICIES[name]}: cost of a run",
-            u.MONEY,
-            burn * policy.run_time,
+            f"{name}_run_cost", f"{POLICIES[name]}: cost of a run", u.MONEY, burn * policy.run_time,
             "From start to finish.",
         )
         for name, policy in cadence.policies.items()
@@ -71,13 +60,9 @@ def checkpoint_costs(
 
     s = s.under("Faster storage")
     factor = s.input(
-        "storage_speed_up",
-        "Storage faster by",
-        u.RATIO,
-        2,
+        "storage_speed_up", "Storage faster by", u.RATIO, 2,
         "How many times faster the whole write path would be.",
-        minimum=1,
-        maximum=1e6,
+        minimum=1, maximum=1e6,
     )
     on_storage = strategy.choice.is_("gathered", "sharded")
 
@@ -85,25 +70,19 @@ def checkpoint_costs(
         return restart - largest(restart - strategy.relaunch, 0) * (1 - 1 / factor)
 
     stall = s.line(
-        "faster_stall",
-        "Stall then",
-        u.SECOND,
+        "faster_stall", "Stall then", u.SECOND,
         when(on_storage, saves.stall / factor, saves.stall),
         "A stall to host memory or local flash does not change.",
     )
     restart = s.line(
-        "faster_restart",
-        "Restart then",
-        u.MINUTE,
+        "faster_restart", "Restart then", u.MINUTE,
         when(strategy.choice.is_("two-level"), saves.restart, quicker(saves.restart)),
         "Only reading back gets faster.",
     )
     faster, shared = Saves(stall, saves.drain / factor, restart), strategy.second_level
     interval = best_interval(s, "faster_interval", "Best interval then", faster, strategy.planning_mtbf)
     goodput = s.line(
-        "faster_goodput",
-        "Goodput then",
-        u.FRACTION,
+        "faster_goodput", "Goodput then", u.FRACTION,
         strategy.goodput(
             interval, faster, replace(shared, stall=shared.stall / factor, restart=quicker(shared.restart))
         ),
@@ -112,9 +91,7 @@ def checkpoint_costs(
     best = cadence.policies["optimum"]
     running = smallest(best.run_time * job.runs_per_year, 1) * years
     worth = s.line(
-        "faster_storage_worth",
-        "Worth of faster storage",
-        u.MONEY,
+        "faster_storage_worth", "Worth of faster storage", u.MONEY,
         largest(burn * running * (1 - best.goodput / goodput), 0),
         "GPU time saved on this job's runs over the plan's years. Paying more than this does not pay back.",
     )

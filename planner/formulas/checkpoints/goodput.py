@@ -79,10 +79,7 @@ def best_interval(s: Section, name: str, label: str, saves: Saves, mtbf: Expr) -
     """
     working = s.under("Working for the best intervals")
     cost = working.line(
-        f"{name}_cost",
-        f"{label}: stall over MTBF",
-        u.RATIO,
-        saves.stall / mtbf,
+        f"{name}_cost", f"{label}: stall over MTBF", u.RATIO, saves.stall / mtbf,
         "The only figure that the optimum depends on.",
     )
     period = working.line(
@@ -91,16 +88,12 @@ def best_interval(s: Section, name: str, label: str, saves: Saves, mtbf: Expr) -
     for step in (1, 2):
         failed = chance_of_any(period)
         period = working.line(
-            f"{name}_step_{step}",
-            f"{label}: Newton step {step}",
-            u.RATIO,
+            f"{name}_step_{step}", f"{label}: Newton step {step}", u.RATIO,
             when(cost > 0, period - (period - failed - cost) / failed, 0),
             "A better period.",
         )
     return s.line(
-        name,
-        label,
-        u.MINUTE,
+        name, label, u.MINUTE,
         largest(mtbf * chance_of_any(period), saves.drain, _SHORTEST_INTERVAL),
         "The compute time between saves that loses least. Only one save can be in flight.",
         source=EXACT,

@@ -54,9 +54,7 @@ def write_path(
     stages = {
         "GPU to host": rate("to_host", "GPU to host", gpus * one_gpu, "All the job's GPUs copying at once."),
         "node links": rate(
-            "node_link",
-            "Node links",
-            nodes * one_node,
+            "node_link", "Node links", nodes * one_node,
             "Each node's storage link, or what its file system client can drive.",
         ),
         "fabric": rate(
@@ -67,52 +65,37 @@ def write_path(
     sharded = rate("sharded", "Rate of a sharded save", smallest(*stages.values()), "The slowest stage.")
     *others, last = stages
     slowest = s.outcome(
-        "slowest_stage",
-        "Slowest stage",
-        {name: stages[name] <= sharded for name in others},
-        last,
+        "slowest_stage", "Slowest stage", {name: stages[name] <= sharded for name in others}, last,
         "The one worth speeding up.",
     )
     gathered = rate(
-        "gathered",
-        "Rate through one rank",
-        smallest(one_gpu, one_node, sharded),
+        "gathered", "Rate through one rank", smallest(one_gpu, one_node, sharded),
         "Everything passes one GPU and one node.",
     )
     local = rate(
-        "local",
-        "Rate to local flash",
-        smallest(stages["GPU to host"], nodes * flash.write),
+        "local", "Rate to local flash", smallest(stages["GPU to host"], nodes * flash.write),
         "Each node writes to its own drives.",
     )
     read = rate(
-        "restore",
-        "Rate of reading back",
+        "restore", "Rate of reading back",
         smallest(stages["GPU to host"], stages["node links"], stages["fabric"], storage.sustained_read),
         "The same path, the other way.",
     )
     local_read = rate(
-        "local_restore",
-        "Rate of reading from local flash",
-        smallest(stages["GPU to host"], nodes * flash.read),
+        "local_restore", "Rate of reading from local flash", smallest(stages["GPU to host"], nodes * flash.read),
         "Each node reads its own drives.",
     )
     s.check(
-        "path_known",
-        "The write path's links are known",
-        is_known(hardware.host.rate * hardware.links.storage),
+        "path_known", "The write path's links are known", is_known(hardware.host.rate * hardware.links.storage),
         "This system's host link or storage link is unknown, so it is left out of the write path.",
         severity=Severity.NOTE,
     )
     measured = storage.measured_size
     s.check(
-        "like_with_like",
-        "Any measured result is for a checkpoint of like size",
+        "like_with_like", "Any measured result is for a checkpoint of like size",
         known_or(largest(contents.size / measured, measured / contents.size), 1) <= 2,
         "The MLPerf result is for a checkpoint of {0}, and this one is {1}. Rates differ with size: "
         "pick a nearer model.",
-        measured,
-        contents.size,
-        severity=Severity.WARNING,
+        measured, contents.size, severity=Severity.WARNING,
     )
     return WritePath(stages, slowest, stages["GPU to host"], sharded, gathered, local, read, local_read)

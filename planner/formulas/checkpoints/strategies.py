@@ -91,14 +91,9 @@ class Strategy:
 
 def _failures(s: Section, job: Job) -> tuple[Line, Line, Line]:
     gpu_mtbf = s.input(
-        "gpu_mtbf",
-        "Time between failures of one GPU",
-        u.HOUR,
-        50_000,
+        "gpu_mtbf", "Time between failures of one GPU", u.HOUR, 50_000,
         "Every cause that stops a job, for each GPU.",
-        positive=True,
-        between=(11_000, 82_000),
-        source=_MLCOMMONS,
+        positive=True, between=(11_000, 82_000), source=_MLCOMMONS,
     )
     presets = {
         name: Preset(title, {gpu_mtbf.key: f"{hours} h"}, source)
@@ -106,26 +101,16 @@ def _failures(s: Section, job: Job) -> tuple[Line, Line, Line]:
     }
     s.presets("failure_rate", "Failure rate of", presets, "Fills in a published failure rate.")
     mtbf = s.line(
-        "job_mtbf",
-        "Time between failures of the job",
-        u.HOUR,
-        gpu_mtbf / job.layout.gpus,
+        "job_mtbf", "Time between failures of the job", u.HOUR, gpu_mtbf / job.layout.gpus,
         "Any GPU stops the whole job. Override it with your own record.",
     )
     relaunch = s.input(
-        "relaunch_time",
-        "Time to relaunch",
-        u.MINUTE,
-        10,
+        "relaunch_time", "Time to relaunch", u.MINUTE, 10,
         "Noticing the failure, rescheduling and starting up, before the checkpoint is read.",
-        between=(5, 20),
-        source=reported(f"{_META}: 5 to 20 minutes", "2024"),
+        between=(5, 20), source=reported(f"{_META}: 5 to 20 minutes", "2024"),
     )
     downtime = s.input(
-        "downtime",
-        "Downtime after a failure",
-        u.MINUTE,
-        0,
+        "downtime", "Downtime after a failure", u.MINUTE, 0,
         "Waiting for a repair or a spare, during which nothing else can fail.",
     )
     return mtbf, relaunch, downtime
@@ -138,80 +123,54 @@ def checkpoint_strategy(
     mtbf, relaunch, downtime = _failures(s.under("Failures"), job)
     failures = Failures(mtbf, downtime)
     choice = s.choice(
-        "checkpoint_strategy",
-        "Strategy",
-        tuple(STRATEGIES),
-        "sharded",
+        "checkpoint_strategy", "Strategy", tuple(STRATEGIES), "sharded",
         "Through one rank; from every rank; in the background after a copy to host memory; or to local flash, "
         "with every k-th save also to shared storage.",
         scope=Scope.DESIGN,
     )
     background, local = choice.is_("async"), choice.is_("two-level")
     rate = s.line(
-        "checkpoint_rate",
-        "Write rate",
-        u.GB_PER_S,
+        "checkpoint_rate", "Write rate", u.GB_PER_S,
         when(choice.is_("gathered"), path.gathered, path.sharded),
         "To shared storage, through the slowest stage.",
     )
     durable = s.line("durable_time", "Time to write it durably", u.SECOND, size / rate, "Size over rate.")
     reload = s.line(
-        "shared_restart",
-        "Restart from shared storage",
-        u.MINUTE,
+        "shared_restart", "Restart from shared storage", u.MINUTE,
         relaunch + contents.restored / path.read,
         "Relaunching, then reading the checkpoint back.",
     )
     staged = Saves(size / path.to_host, durable, reload)
     on_flash = Saves(size / path.local, constant(0, u.SECOND), relaunch + contents.restored / path.local_read)
     stall = s.line(
-        "checkpoint_stall",
-        "Stall for a save",
-        u.SECOND,
+        "checkpoint_stall", "Stall for a save", u.SECOND,
         when(background, staged.stall, when(local, on_flash.stall, durable)),
         "The time that training stands still.",
     )
     drain = s.line(
-        "checkpoint_drain",
-        "Drain in the background",
-        u.SECOND,
-        when(background, durable, 0),
+        "checkpoint_drain", "Drain in the background", u.SECOND, when(background, durable, 0),
         "After the stall, until the save is durable.",
     )
     restart = s.line(
-        "restart_time",
-        "Restart time",
-        u.MINUTE,
+        "restart_time", "Restart time", u.MINUTE,
         when(local, on_flash.restart, reload),
         "From a failure until computing resumes.",
     )
     s.check(
-        "saves_finish",
-        "A save and a restart are short beside the MTBF",
-        largest(stall + drain, restart) < mtbf,
+        "saves_finish", "A save and a restart are short beside the MTBF", largest(stall + drain, restart) < mtbf,
         "A save takes {0} and a restart {1}, and the job fails every {2}, so it will hardly progress. "
         "Use faster storage, or fewer GPUs.",
-        durable,
-        restart,
-        mtbf,
-        fix=choice,
+        durable, restart, mtbf, fix=choice,
     )
 
     second = s.under("Two-level saves")
     share = second.input(
-        "shared_failures",
-        "Failures that lose the local copy",
-        u.FRACTION,
-        0.2,
+        "shared_failures", "Failures that lose the local copy", u.FRACTION, 0.2,
         "They restart from shared storage. The rest need local copies mirrored on another node.",
-        minimum=0.001,
-        maximum=0.99,
-        source=estimate(),
+        minimum=0.001, maximum=0.99, source=estimate(),
     )
     drained = second.switch(
-        "shared_drained",
-        "Drain to shared storage in the background",
-        True,
+        "shared_drained", "Drain to shared storage in the background", True,
         "Otherwise training stands still for each shared save.",
         scope=Scope.DESIGN,
     )
@@ -219,9 +178,7 @@ def checkpoint_strategy(
     one_in_flight = ceil(durable / sqrt(2 * local_stall * mtbf / (1 - share)))
     balanced = floor(sqrt(durable * (1 - share) / (local_stall * share)) + 0.5)
     every = second.line(
-        "shared_every",
-        "Local saves for each shared one",
-        u.COUNT,
+        "shared_every", "Local saves for each shared one", u.COUNT,
         largest(when(drained.yes, one_in_flight, balanced), 1),
         "As often as the drain allows, or near the best ratio for the two stalls.",
     )
@@ -229,37 +186,25 @@ def checkpoint_strategy(
     shared = SecondLevel(when(drained.yes, 0, durable), reload + when(drained.yes, durable, 0), share, every)
 
     planning_mtbf = second.line(
-        "planning_mtbf",
-        "MTBF that the interval guards against",
-        u.HOUR,
+        "planning_mtbf", "MTBF that the interval guards against", u.HOUR,
         when(local, mtbf / (1 - share), mtbf),
         "Local saves help only with the failures that spare them.",
     )
     in_node = s.line(
-        "checkpoint_per_node",
-        "Checkpoint in each node",
-        u.GB,
-        size / job.layout.nodes,
+        "checkpoint_per_node", "Checkpoint in each node", u.GB, size / job.layout.nodes,
         "An asynchronous save stages this in host memory; a two-level one keeps two on flash.",
     )
     s.check(
-        "staging_fits",
-        "Host memory holds the staging copy",
+        "staging_fits", "Host memory holds the staging copy",
         when(background, in_node + in_host_memory - hardware.host.memory, 0) <= 0,
         "An asynchronous save stages {0} in a node with {1} of host memory, beside any offloaded state. "
         "Use more nodes, or a sharded save.",
-        in_node,
-        hardware.host.memory,
-        fix=choice,
+        in_node, hardware.host.memory, fix=choice,
     )
     s.check(
-        "local_copies_fit",
-        "Local flash holds two checkpoints",
-        when(local, 2 * in_node, 0) <= hardware.flash.capacity,
+        "local_copies_fit", "Local flash holds two checkpoints", when(local, 2 * in_node, 0) <= hardware.flash.capacity,
         "Two-level saves keep two copies of {0} in a node with {1} of flash. Add drives, or use a sharded save.",
-        in_node,
-        hardware.flash.capacity,
-        fix=hardware.flash.extra_drives,
+        in_node, hardware.flash.capacity, fix=hardware.flash.extra_drives,
     )
 
     no_drain = constant(0, u.SECOND)
@@ -283,10 +228,7 @@ def _compared(s: Section, name: str, saves: Saves, failures: Failures, shared: S
     stall = s.line(f"{key}_stall", f"{title}: stall", u.SECOND, saves.stall, "The time that training stands still.")
     saves = Saves(stall, saves.drain, saves.restart)
     interval = best_interval(
-        s,
-        f"{key}_interval",
-        f"{title}: best interval",
-        saves,
+        s, f"{key}_interval", f"{title}: best interval", saves,
         failures.mtbf / (1 - shared.share) if shared else failures.mtbf,
     )
     formula = two_level(failures, saves, shared, interval) if shared else one_level(failures, saves, interval)

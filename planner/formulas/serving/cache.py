@@ -62,77 +62,49 @@ def cache_size(service: Service, weights: Weights) -> CacheSize:
     context = traffic.context
     whole = total([group.size(context) for group in groups] or [constant(0, u.BYTE) * context])
     per_token = s.line(
-        "kv_per_token",
-        "Cache for a token",
-        u.KB,
-        whole / context,
+        "kv_per_token", "Cache for a token", u.KB, whole / context,
         "The mean over the context: window layers keep only their window.",
         source=_PAGED,
     )
     per_sequence = s.line(
-        "kv_per_sequence",
-        "Cache for a conversation",
-        u.GB,
-        per_token * context,
+        "kv_per_sequence", "Cache for a conversation", u.GB, per_token * context,
         "For the whole model, before any copying across GPUs.",
     )
     state = shape_fact(
-        s,
-        shape,
-        "state_per_sequence",
-        "Recurrent state of a conversation",
-        u.MB,
-        shape.state_bytes,
+        s, shape, "state_per_sequence", "Recurrent state of a conversation", u.MB, shape.state_bytes,
         "Mamba and linear layers keep this much, whatever the length.",
     )
     conversation = s.line(
-        "conversation_size",
-        "A conversation, with its state",
-        u.GB,
-        per_sequence + state,
+        "conversation_size", "A conversation, with its state", u.GB, per_sequence + state,
         "What is stored to resume it.",
     )
     whole_service = s.line(
-        "kv_total",
-        "Cache for all open conversations",
-        u.GB,
+        "kv_total", "Cache for all open conversations", u.GB,
         per_sequence * traffic.sequences,
         "If every one were kept.",
     )
 
     engine = s.under("Cache in the engine")
     block_tokens = engine.fact(
-        "block_tokens",
-        "Tokens in a block",
-        u.CONTEXT_TOKENS,
-        service.engine.fact("block_tokens"),
+        "block_tokens", "Tokens in a block", u.CONTEXT_TOKENS, service.engine.fact("block_tokens"),
         "The engine allocates and offloads whole blocks.",
         required=True,
     )
     allocation = engine.choice(
-        "allocation",
-        "Allocation",
-        ("paged", "reserved"),
-        "paged",
+        "allocation", "Allocation", ("paged", "reserved"), "paged",
         "Paged takes blocks as needed. Reserved sets aside the model's longest context for every conversation.",
     )
     full_pages = engine.switch(
-        "full_window_pages",
-        "Full pages for window layers",
-        False,
+        "full_window_pages", "Full pages for window layers", False,
         "Some engines and offload connectors keep every token of window layers.",
     )
     by_token = engine.switch(
-        "split_by_token",
-        "Split the cache by token",
-        False,
+        "split_by_token", "Split the cache by token", False,
         "Decode context parallelism, which avoids copies where KV heads run out.",
     )
     claimed = when(allocation.is_("paged"), context, largest(known_or(traffic.longest_context, context), context))
     allocated = engine.line(
-        "allocated_tokens",
-        "Tokens allocated",
-        u.TOKENS,
+        "allocated_tokens", "Tokens allocated", u.TOKENS,
         ceil(claimed / block_tokens) * block_tokens,
         "For one conversation, in whole blocks.",
         source=_PAGED,
@@ -147,30 +119,22 @@ def cache_size(service: Service, weights: Weights) -> CacheSize:
         return total(size * split for size, split in zip(sizes, splits, strict=True)) / whole if groups else constant(1)
 
     read_share = engine.line(
-        "kv_gpu_share",
-        "Share of a layer's cache on a GPU",
-        u.FRACTION,
+        "kv_gpu_share", "Share of a layer's cache on a GPU", u.FRACTION,
         share_on_gpu([group.size(context) for group in groups]),
         "More than 1 ÷ TP where KV heads run out or attention is latent: the cache is then copied.",
     )
     held_share = engine.line(
-        "kv_allocated_share",
-        "The same, as allocated",
-        u.FRACTION,
+        "kv_allocated_share", "The same, as allocated", u.FRACTION,
         share_on_gpu([allocation_of(group) for group in groups]),
         "With part-filled blocks, reservations and full pages.",
     )
     on_gpu = engine.line(
-        "kv_on_gpu",
-        "A conversation on one GPU",
-        u.GB,
+        "kv_on_gpu", "A conversation on one GPU", u.GB,
         (per_sequence * held_share + state / service.tp) * weights.stage_share,
         "On the fullest stage.",
     )
     block = engine.line(
-        "kv_block",
-        "A block on one GPU",
-        u.KB,
+        "kv_block", "A block on one GPU", u.KB,
         block_tokens * per_token * read_share * weights.stage_share,
         "The piece that moves between tiers.",
     )
@@ -185,51 +149,28 @@ def _group(s: Section, service: Service, cache: Cache, value: Line, kv_format: C
     if s.key(f"{name}_values") in s.sheet:
         name, label = f"{name}_{cache.heads}", f"{label}, {cache.heads} heads"
     values = shape_fact(
-        s,
-        shape,
-        f"{name}_values",
-        f"{label} cache: values for a token",
-        u.COUNT,
-        cache.elements,
+        s, shape, f"{name}_values", f"{label} cache: values for a token", u.COUNT, cache.elements,
         "Keys and values, summed over these layers.",
     )
     heads = shape_fact(
-        s,
-        shape,
-        f"{name}_heads",
-        f"{label} cache: KV heads",
-        u.COUNT,
-        cache.heads,
+        s, shape, f"{name}_heads", f"{label} cache: KV heads", u.COUNT, cache.heads,
         "Tensor parallelism splits the cache no further than this.",
     )
     window = None
     if cache.window:
         window = shape_fact(
-            s,
-            shape,
-            f"{name}_tokens",
-            f"{label} cache: tokens kept",
-            u.CONTEXT_TOKENS,
-            cache.window,
+            s, shape, f"{name}_tokens", f"{label} cache: tokens kept", u.CONTEXT_TOKENS, cache.window,
             "The window, or the chunk.",
         )
     size: Expr = value
     if cache.name == "latent" and shape.fp8_latent_bytes != 1:
         sparse = shape_fact(
-            s,
-            shape,
-            "sparse_fp8_bytes",
-            "A latent value in FP8",
-            u.BYTE,
-            shape.fp8_latent_bytes,
+            s, shape, "sparse_fp8_bytes", "A latent value in FP8", u.BYTE, shape.fp8_latent_bytes,
             "Sparse kernels add scales, and keep the rotary part in 16 bits.",
         )
         size = when(kv_format.is_("fp8"), sparse, value)
     entry = s.line(
-        f"{name}_entry",
-        f"{label} cache: one entry",
-        u.KB,
-        values * size,
+        f"{name}_entry", f"{label} cache: one entry", u.KB, values * size,
         "One token, or one compressed group of tokens.",
     )
     return _Group(entry, heads, window, cache.tokens_per_entry)

@@ -40,58 +40,36 @@ class ServingMemory:
 def serving_memory(service: Service, weights: Weights, cache: CacheSize, hardware: Hardware) -> ServingMemory:
     s, software, engine = service.s.under("Memory on a GPU"), service.s.under("Software"), service.engine
     fraction = software.input(
-        "memory_fraction",
-        "Memory given to the engine",
-        u.FRACTION,
-        0.9,
+        "memory_fraction", "Memory given to the engine", u.FRACTION, 0.9,
         "The share of each GPU's memory that the engine may use.",
-        positive=True,
-        maximum=1,
+        positive=True, maximum=1,
     )
     fixed = software.fact(
-        "fixed_overhead",
-        "Engine's fixed overhead",
-        u.GIB,
-        engine.fact("fixed_overhead_gib"),
+        "fixed_overhead", "Engine's fixed overhead", u.GIB, engine.fact("fixed_overhead_gib"),
         "Taken whatever the model.",
     )
     parallel = software.fact(
-        "parallel_overhead",
-        "Overhead of tensor parallelism",
-        u.GIB,
-        engine.fact("parallel_overhead_gib"),
+        "parallel_overhead", "Overhead of tensor parallelism", u.GIB, engine.fact("parallel_overhead_gib"),
         "Communication buffers.",
     )
     sampler = software.fact(
-        "sampler_bytes",
-        "Sampler, a vocabulary entry",
-        u.BYTE,
-        engine.fact("sampler_bytes"),
+        "sampler_bytes", "Sampler, a vocabulary entry", u.BYTE, engine.fact("sampler_bytes"),
         "Logits for the largest batch.",
     )
     doubt = software.input(
-        "overhead_doubt",
-        "Overhead may be off by",
-        u.GIB,
-        2,
+        "overhead_doubt", "Overhead may be off by", u.GIB, 2,
         "It varies with the engine's version and settings.",
         source=estimate(),
     )
     spilled_share = s.under("Parallel layout").input(
-        "spilled_weights",
-        "Weights in coherent memory",
-        u.FRACTION,
-        0,
+        "spilled_weights", "Weights in coherent memory", u.FRACTION, 0,
         "The share kept in the slower tier behind NVLink-C2C or CXL.",
-        maximum=1,
-        scope=Scope.DESIGN,
+        maximum=1, scope=Scope.DESIGN,
     )
 
     budget = s.line("memory_budget", "Memory for the engine", u.GB, fraction * hardware.gpu.memory, "On each GPU.")
     spilled = s.line(
-        "spilled",
-        "Weights off the GPU",
-        u.GB,
+        "spilled", "Weights off the GPU", u.GB,
         weights.per_gpu * spilled_share,
         "Read over the host link at every step.",
     )
@@ -99,9 +77,7 @@ def serving_memory(service: Service, weights: Weights, cache: CacheSize, hardwar
         "resident_weights", "Weights on the GPU", u.GB, weights.per_gpu - spilled, "In the GPU's own memory."
     )
     overhead = s.line(
-        "overhead",
-        "Engine's overhead",
-        u.GB,
+        "overhead", "Engine's overhead", u.GB,
         fixed + sampler * service.model.vocabulary + when(service.tp > 1, parallel, 0),
         "Override it with the figure from your engine's log.",
     )
@@ -110,76 +86,49 @@ def serving_memory(service: Service, weights: Weights, cache: CacheSize, hardwar
     )
     tokens_per_byte = service.traffic.context / cache.on_gpu
     capacity = s.line(
-        "kv_capacity",
-        "Tokens that a replica holds",
-        u.TOKENS,
-        pool * tokens_per_byte,
+        "kv_capacity", "Tokens that a replica holds", u.TOKENS, pool * tokens_per_byte,
         "In conversations of this context.",
     )
     low = s.line(
-        "kv_capacity_low",
-        "Tokens held, at the least",
-        u.TOKENS,
+        "kv_capacity_low", "Tokens held, at the least", u.TOKENS,
         largest(pool - doubt, 0) * tokens_per_byte,
         "If the overhead is higher.",
     )
     high = s.line(
-        "kv_capacity_high",
-        "Tokens held, at the most",
-        u.TOKENS,
+        "kv_capacity_high", "Tokens held, at the most", u.TOKENS,
         (pool + smallest(doubt, overhead)) * tokens_per_byte,
         "If the overhead is lower.",
     )
     sequences = s.line(
-        "replica_sequences",
-        "Conversations that a replica holds",
-        CONVERSATIONS,
+        "replica_sequences", "Conversations that a replica holds", CONVERSATIONS,
         floor(capacity / service.traffic.context),
         "In GPU memory.",
     )
     needed = s.line(
-        "memory_needed",
-        "Memory needed on a GPU",
-        u.GB,
+        "memory_needed", "Memory needed on a GPU", u.GB,
         resident + overhead + cache.on_gpu,
         "Weights, overhead and one conversation.",
     )
     use = s.line(
-        "memory_use",
-        "Share of the engine's memory",
-        u.FRACTION,
-        needed / budget,
+        "memory_use", "Share of the engine's memory", u.FRACTION, needed / budget,
         "Before a second conversation is admitted.",
     )
     verdict = fit_verdict(s, use)
     coherent = hardware.host.coherent_memory
     s.check(
-        "fits",
-        "The model and one conversation fit",
-        negate(verdict.is_(DOES_NOT_FIT)),
+        "fits", "The model and one conversation fit", negate(verdict.is_(DOES_NOT_FIT)),
         "Needs {0} on a GPU, and the engine has {1}. Set the layout to auto, "
         "or use smaller formats or a shorter context.",
-        needed,
-        budget,
-        fix=service.tp,
+        needed, budget, fix=service.tp,
     )
     s.check(
-        "capacity_sure",
-        "The pool is large beside its doubt",
-        any_of(pool <= 0, pool >= 10 * doubt),
+        "capacity_sure", "The pool is large beside its doubt", any_of(pool <= 0, pool >= 10 * doubt),
         "The pool is small, so the engine's overhead matters: a replica holds between {0} and {1}.",
-        low,
-        high,
-        severity=Severity.NOTE,
-        fix=overhead,
+        low, high, severity=Severity.NOTE, fix=overhead,
     )
     s.check(
-        "spill_fits",
-        "Coherent memory holds the spilled weights",
-        spilled <= known_or(coherent, 0),
+        "spill_fits", "Coherent memory holds the spilled weights", spilled <= known_or(coherent, 0),
         "{0} a GPU is to be kept in coherent memory, and this system has {1}. Add CXL memory, or spill less.",
-        spilled,
-        coherent,
-        fix=spilled_share,
+        spilled, coherent, fix=spilled_share,
     )
     return ServingMemory(budget, resident, spilled_share, overhead, pool, needed, sequences, use, verdict)

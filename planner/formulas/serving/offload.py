@@ -47,81 +47,54 @@ class Offload:
 def cache_offload(service: Service, cache: CacheSize) -> Offload:
     s, traffic = service.s.under("Offload", Topic.KV_CACHE), service.traffic
     depth = s.choice(
-        "offload",
-        "Offload as far as",
-        DEPTHS,
-        "host",
+        "offload", "Offload as far as", DEPTHS, "host",
         "The lowest tier that keeps idle conversations: host memory (G2), local flash (G3) or a shared tier (G4).",
         scope=Scope.DESIGN,
     )
     policy = s.choice(
-        "tier_policy",
-        "Tier policy",
-        ("write-through", "exclusive"),
-        "write-through",
+        "tier_policy", "Tier policy", ("write-through", "exclusive"), "write-through",
         "Write-through tiers hold copies of those above, so their capacities do not add. Exclusive ones do.",
         scope=Scope.DESIGN,
     )
     shared = s.under("G4: shared tier")
     kind = shared.choice(
-        "shared_tier",
-        "The shared tier is",
-        (SHARED_STORAGE, CONTEXT_MEMORY),
-        SHARED_STORAGE,
+        "shared_tier", "The shared tier is", (SHARED_STORAGE, CONTEXT_MEMORY), SHARED_STORAGE,
         "The center's file system, or a tier such as CMX whose figures you enter.",
         scope=Scope.DESIGN,
     )
     price = shared.input(
-        "context_memory_price",
-        "Context memory: price",
-        u.MONEY,
-        None,
+        "context_memory_price", "Context memory: price", u.MONEY, None,
         "For the whole tier, from your quote.",
         scope=Scope.DESIGN,
     )
     written = s.input(
-        "written_share",
-        "New blocks written down",
-        u.FRACTION,
-        1,
+        "written_share", "New blocks written down", u.FRACTION, 1,
         "Less where only blocks that are used twice are offloaded.",
         maximum=1,
     )
     reused = s.line(
-        "reused_size",
-        "Cache brought back for a turn",
-        u.GB,
+        "reused_size", "Cache brought back for a turn", u.GB,
         cache.conversation * traffic.reuse * traffic.prompt / traffic.context,
         "The reused part of the conversation.",
     )
     footprint = s.line(
-        "footprint",
-        "All open conversations",
-        u.TB,
+        "footprint", "All open conversations", u.TB,
         cache.total + cache.state * traffic.sequences,
         "With their recurrent state.",
     )
     reads = s.line(
-        "cache_reads",
-        "Cache read back",
-        u.GB_PER_S,
-        traffic.requests * reused,
+        "cache_reads", "Cache read back", u.GB_PER_S, traffic.requests * reused,
         "If every turn resumes from below the GPU.",
     )
     writes = s.line(
-        "cache_writes",
-        "Cache written down",
-        u.GB_PER_S,
+        "cache_writes", "Cache written down", u.GB_PER_S,
         traffic.requests * (cache.conversation - reused) * written,
         "The new blocks of each turn.",
     )
     on_storage = all_of(depth.is_("shared"), kind.is_(SHARED_STORAGE))
     capacity, read, write = (
         shared.line(
-            f"storage_{name}",
-            f"Asked of shared storage: {name}",
-            need.unit,
-            when(on_storage, need, 0),
+            f"storage_{name}", f"Asked of shared storage: {name}", need.unit, when(on_storage, need, 0),
             "Center sizing provides for this.",
         )
         for name, need in (("capacity", footprint), ("read", reads), ("write", writes))

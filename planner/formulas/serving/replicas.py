@@ -43,13 +43,9 @@ def service_replicas(
 ) -> Replicas:
     s, traffic = service.s.under("Size of the service", Topic.KV_CACHE), service.traffic
     load = s.input(
-        "target_load",
-        "Load on a replica at the peak",
-        u.FRACTION,
-        0.7,
+        "target_load", "Load on a replica at the peak", u.FRACTION, 0.7,
         "Headroom keeps queues short.",
-        positive=True,
-        maximum=1,
+        positive=True, maximum=1,
     )
 
     def busy(name: str, label: str, time: Expr, help: str) -> Line:
@@ -59,40 +55,28 @@ def service_replicas(
         "decode", "Replicas for decoding", speed.decode_time, "Generating the answers, within the latency target."
     )
     prefill = busy(
-        "prefill",
-        "Replicas for prefill",
-        speed.prefill.new / speed.prefills_at_once,
+        "prefill", "Replicas for prefill", speed.prefill.new / speed.prefills_at_once,
         "Computing the new tokens of each prompt.",
     )
     recompute = busy(
-        "recompute",
-        "Replicas for prefill with no cache",
-        speed.prefill.full / speed.prefills_at_once,
+        "recompute", "Replicas for prefill with no cache", speed.prefill.full / speed.prefills_at_once,
         "Computing every prompt whole.",
     )
     local: Expr = memory.sequences
     for tier in (tiers.host, tiers.flash):
         local = s.line(
-            f"held_to_{tier.name}",
-            f"A replica holds, down to {tier.code}",
-            u.RATIO,
+            f"held_to_{tier.name}", f"A replica holds, down to {tier.code}", u.RATIO,
             when(tier.in_use, offload.together(local, tier.held), local),
             "Conversations, in the tiers that are in use.",
         )
     shared, wanted = when(tiers.shared.in_use, tiers.shared.held, 0), traffic.sequences
     left = when(offload.policy.is_("exclusive"), largest(wanted - shared, 0), when(shared >= wanted, 0, wanted))
     hold = s.line(
-        "memory_replicas",
-        "Replicas for memory",
-        u.RATIO,
-        left / local,
+        "memory_replicas", "Replicas for memory", u.RATIO, left / local,
         "Keeping every open conversation in the tiers in use.",
     )
     hold_in_gpus = s.line(
-        "gpu_memory_replicas",
-        "Replicas for memory, without offload",
-        u.RATIO,
-        wanted / memory.sequences,
+        "gpu_memory_replicas", "Replicas for memory, without offload", u.RATIO, wanted / memory.sequences,
         "Keeping every open conversation in GPU memory.",
     )
 
@@ -101,17 +85,11 @@ def service_replicas(
         return largest(ceil(smallest(largest(for_memory, decode + prefill), decode + recompute)), 1)
 
     count = s.line(
-        "replicas",
-        "Replicas",
-        _REPLICAS,
-        needed(hold),
+        "replicas", "Replicas", _REPLICAS, needed(hold),
         "Enough to hold every conversation and do the work, or to recompute every prompt if that takes fewer.",
     )
     without = s.line(
-        "replicas_without_offload",
-        "Replicas without offload",
-        _REPLICAS,
-        needed(hold_in_gpus),
+        "replicas_without_offload", "Replicas without offload", _REPLICAS, needed(hold_in_gpus),
         "The same, with the cache in GPU memory alone.",
     )
     recomputing = hold > decode + recompute
@@ -127,35 +105,22 @@ def service_replicas(
         "nodes", "Nodes of the service", u.NODES, ceil(gpus / hardware.gpus_per_node), "With the offload chosen."
     )
     own_layout = s.found(
-        "plain_layout_ratio",
-        "Without offload, its own best layout takes",
-        u.FRACTION,
+        "plain_layout_ratio", "Without offload, its own best layout takes", u.FRACTION,
         "Of the GPUs that this layout would take. Larger replicas hold more in GPU memory.",
     )
     plain_nodes = s.line(
-        "nodes_without_offload",
-        "Nodes without offload",
-        u.NODES,
+        "nodes_without_offload", "Nodes without offload", u.NODES,
         ceil(without * service.replica_gpus * known_or(own_layout, 1) / hardware.gpus_per_node),
         "With the cache in GPU memory alone.",
     )
     s.check(
-        "within_design",
-        "The design has the service's GPUs",
-        known_or(gpus, service.replica_gpus) <= hardware.gpus,
+        "within_design", "The design has the service's GPUs", known_or(gpus, service.replica_gpus) <= hardware.gpus,
         "The service needs {0} and the design has {1}. Add nodes, offload the cache, or use smaller formats.",
-        gpus,
-        hardware.gpus,
-        severity=Severity.WARNING,
-        fix=hardware.nodes,
+        gpus, hardware.gpus, severity=Severity.WARNING, fix=hardware.nodes,
     )
     s.check(
-        "replica_within_design",
-        "The design has one replica's GPUs",
-        service.replica_gpus <= hardware.gpus,
+        "replica_within_design", "The design has one replica's GPUs", service.replica_gpus <= hardware.gpus,
         "One replica needs {0} and the design has {1}. Add nodes, or use a smaller format.",
-        service.replica_gpus,
-        hardware.gpus,
-        fix=hardware.nodes,
+        service.replica_gpus, hardware.gpus, fix=hardware.nodes,
     )
     return Replicas(count, gpus, nodes, plain_nodes, binding, own_layout)

@@ -53,19 +53,12 @@ class Tiers:
             hardware,
         )
         self._reached = s.input(
-            "transfer_efficiency",
-            "Transfer rate reached",
-            u.FRACTION,
-            0.8,
+            "transfer_efficiency", "Transfer rate reached", u.FRACTION, 0.8,
             "The share of a link's or a drive's rate that cache transfers reach.",
-            positive=True,
-            maximum=1,
-            source=estimate("About 50 of PCIe 5's 63 GB/s"),
+            positive=True, maximum=1, source=estimate("About 50 of PCIe 5's 63 GB/s"),
         )
         self._nodes = s.line(
-            "node_share",
-            "Nodes in a replica",
-            u.RATIO,
+            "node_share", "Nodes in a replica", u.RATIO,
             service.replica_gpus / hardware.gpus_per_node,
             "A replica gets this share of what a node's GPUs have in common.",
         )
@@ -76,34 +69,24 @@ class Tiers:
     def _host(self, s: Section) -> Tier:
         host = self._hardware.host
         medium = s.choice(
-            "host_medium",
-            "G2 is",
-            ("host memory", "cxl"),
-            "host memory",
+            "host_medium", "G2 is", ("host memory", "cxl"), "host memory",
             "The CPUs' own memory, or the CXL expansion entered with the design.",
             scope=Scope.DESIGN,
         )
         share = s.input(
-            "host_share",
-            "Host memory for the cache",
-            u.FRACTION,
-            0.75,
+            "host_share", "Host memory for the cache", u.FRACTION, 0.75,
             "The rest is for the system and the engine.",
             maximum=1,
         )
         on_cxl = medium.is_("cxl")
         room = when(on_cxl, host.cxl_memory, known_or(host.memory, 0) * share)
         held = s.line(
-            "host_capacity",
-            "G2 conversations for each replica",
-            u.RATIO,
+            "host_capacity", "G2 conversations for each replica", u.RATIO,
             room * self._nodes / self._conversation,
             "Stored once, however many GPUs hold a copy.",
         )
         rate = s.line(
-            "host_rate",
-            "G2 rate to a replica",
-            u.GB_PER_S,
+            "host_rate", "G2 rate to a replica", u.GB_PER_S,
             when(on_cxl, host.cxl_rate, host.rate) * self._gpus * self._reached,
             "With shared links and memory channels counted as shared.",
         )
@@ -113,48 +96,31 @@ class Tiers:
     def _flash(self, s: Section) -> Tier:
         flash, host = self._hardware.flash, self._hardware.host
         direct = s.switch(
-            "gpudirect",
-            "GPUDirect Storage",
-            True,
+            "gpudirect", "GPUDirect Storage", True,
             "Without it, each block is written to host memory and read out again.",
             scope=Scope.DESIGN,
         )
         self.flash_share = s.input(
-            "flash_share",
-            "Flash for the cache",
-            u.FRACTION,
-            0.8,
+            "flash_share", "Flash for the cache", u.FRACTION, 0.8,
             "The rest is for models and spare area.",
-            positive=True,
-            maximum=1,
+            positive=True, maximum=1,
         )
         drives = flash.read * self._nodes
         bounced = smallest(host.rate * self._gpus, host.bandwidth * self._nodes / 2)
         path = known_or(when(direct.yes, host.link * self._gpus, bounced), drives)
         held = s.line(
-            "flash_capacity",
-            "G3 conversations for each replica",
-            u.RATIO,
+            "flash_capacity", "G3 conversations for each replica", u.RATIO,
             flash.capacity * self.flash_share * self._nodes / self._conversation,
             "In its share of the node's drives.",
         )
         rate = s.line(
-            "flash_rate",
-            "G3 rate to a replica",
-            u.GB_PER_S,
+            "flash_rate", "G3 rate to a replica", u.GB_PER_S,
             smallest(drives, path) * self._reached,
             "The drives, or the path to the GPUs if that is slower.",
         )
         latency = _latency(s, "flash", "G3", 0.1, "40 to 100 µs for NVMe")
         return Tier(
-            "flash",
-            "G3",
-            "local flash",
-            s,
-            self._offload.reaches("flash"),
-            held,
-            rate,
-            latency,
+            "flash", "G3", "local flash", s, self._offload.reaches("flash"), held, rate, latency,
             flash.drives * flash.drive_iops * self._nodes,
         )
 
@@ -172,51 +138,32 @@ class Tiers:
             "shared_iops", "Random reads of the shared tier", THOUSAND_IOPS, None, figures, scope=Scope.DESIGN
         )
         s.check(
-            "context_memory_known",
-            "The context-memory tier's figures are entered",
+            "context_memory_known", "The context-memory tier's figures are entered",
             any_of(negate(offload.uses_context_memory), is_known(capacity * own_rate)),
             "Enter the context-memory tier's capacity and read rate.",
-            severity=Severity.WARNING,
-            fix=capacity,
+            severity=Severity.WARNING, fix=capacity,
         )
         whole_rate = when(own, own_rate, storage_read)
         held = s.line(
-            "shared_capacity",
-            "G4 conversations",
-            u.RATIO,
+            "shared_capacity", "G4 conversations", u.RATIO,
             when(own, known_or(capacity, 0), offload.storage_capacity) / self._conversation,
             "Shared storage is sized to hold them all, when it is in use.",
         )
         rate = s.line(
-            "shared_rate",
-            "G4 rate to a replica",
-            u.GB_PER_S,
+            "shared_rate", "G4 rate to a replica", u.GB_PER_S,
             smallest(links.storage * self._nodes, whole_rate) * self._reached,
             "Its share of the node's storage link, or all that the tier gives.",
         )
         latency = _latency(s, "shared", "G4", 1, "0.1 to 1 ms over RDMA; tens of ms from an object store")
         return Tier(
-            "shared",
-            "G4",
-            "the shared tier",
-            s,
-            offload.reaches("shared"),
-            held,
-            rate,
-            latency,
-            iops,
+            "shared", "G4", "the shared tier", s, offload.reaches("shared"), held, rate, latency, iops,
             whole_rate * self._reached,
         )
 
 
 def _latency(s: Section, name: str, code: str, milliseconds: float, basis: str) -> Line:
     return s.input(
-        f"{name}_latency",
-        f"{code} latency",
-        u.MILLISECOND,
-        milliseconds,
+        f"{name}_latency", f"{code} latency", u.MILLISECOND, milliseconds,
         "Before the first byte arrives.",
-        positive=True,
-        source=estimate(basis),
-        scope=Scope.DESIGN,
+        positive=True, source=estimate(basis), scope=Scope.DESIGN,
     )

@@ -34,20 +34,12 @@ class Weights:
 def served_weights(service: Service) -> Weights:
     s, model, shape = service.s.under("Weights"), service.model, service.model.shape
     weight_format = service.s.choice(
-        "weight_format",
-        "Weight format",
-        (*FORMAT_SIZES, NATIVE),
-        "fp8",
+        "weight_format", "Weight format", (*FORMAT_SIZES, NATIVE), "fp8",
         "Fewer bits take less memory and run faster. Native is the format that the model ships in.",
     )
     shipped_dense, shipped_expert, shipped_rest = (
         shape_fact(
-            s,
-            shape,
-            f"shipped_{name}_bytes",
-            f"As shipped: {label}",
-            u.BYTE,
-            size,
+            s, shape, f"shipped_{name}_bytes", f"As shipped: {label}", u.BYTE, size,
             "The size of one parameter in the published weights.",
         )
         for name, label, size in (
@@ -57,48 +49,32 @@ def served_weights(service: Service) -> Weights:
         )
     )
     vision = shape_fact(
-        s,
-        shape,
-        "vision_parameters",
-        "Vision tower",
-        u.PARAMETERS,
-        shape.vision_parameters,
+        s, shape, "vision_parameters", "Vision tower", u.PARAMETERS, shape.vision_parameters,
         "Loaded with the text model, in 16 bits.",
     )
     native = weight_format.is_(NATIVE)
     dense_bytes = s.line(
-        "dense_bytes",
-        "A dense parameter",
-        u.BYTE,
+        "dense_bytes", "A dense parameter", u.BYTE,
         weight_format.select({**FORMAT_SIZES, NATIVE: shipped_dense}),
         "With its share of the scale factors.",
     )
     expert_bytes = s.line(
-        "expert_bytes",
-        "An expert parameter",
-        u.BYTE,
+        "expert_bytes", "An expert parameter", u.BYTE,
         when(native, shipped_expert, dense_bytes),
         "Some models ship only their experts quantized.",
     )
     rest_bytes = s.line(
-        "unquantized_bytes",
-        "An unquantized parameter",
-        u.BYTE,
+        "unquantized_bytes", "An unquantized parameter", u.BYTE,
         when(native, shipped_rest, largest(dense_bytes, SIXTEEN_BITS)),
         "16 bits, unless the whole model is in 32.",
     )
     unquantized = s.line(
-        "unquantized_parameters",
-        "Unquantized parameters",
-        u.PARAMETERS,
-        model.tables + model.small,
+        "unquantized_parameters", "Unquantized parameters", u.PARAMETERS, model.tables + model.small,
         "Tables, norms and routers are not quantized.",
     )
     dense = model.parameters - model.experts - unquantized
     text = s.line(
-        "text_weights",
-        "Weights of the text model",
-        u.GB,
+        "text_weights", "Weights of the text model", u.GB,
         dense * dense_bytes + model.experts * expert_bytes + unquantized * rest_bytes,
         "Each part in its own format.",
     )
@@ -106,24 +82,18 @@ def served_weights(service: Service) -> Weights:
         "weights", "Weights", u.GB, text + vision * SIXTEEN_BITS, "One copy of the model, any vision tower included."
     )
     active = s.line(
-        "active_weights",
-        "Weights that a token reads",
-        u.GB,
+        "active_weights", "Weights that a token reads", u.GB,
         text - (model.parameters - model.active_parameters) * expert_bytes,
         "Without the experts that it skips.",
     )
     stage_share = s.line(
-        "stage_share",
-        "Layers on the fullest stage",
-        u.FRACTION,
+        "stage_share", "Layers on the fullest stage", u.FRACTION,
         ceil(model.depth / service.pp) / model.depth,
         "Stages may hold unequal numbers of layers.",
     )
     staged = (whole - model.tables * rest_bytes) * stage_share + model.table * rest_bytes
     per_gpu = s.line(
-        "weights_per_gpu",
-        "Weights for each GPU",
-        u.GB,
+        "weights_per_gpu", "Weights for each GPU", u.GB,
         when(service.pp > 1, staged, whole) / service.tp,
         "The first stage also holds the embedding table.",
     )

@@ -35,12 +35,7 @@ def activations(job: Job, state: State) -> Activations:
     sent = sum(e.count * e.active * (e.latent or shape.hidden) for e in routed)
     plain_width, gated_width, routed_width = (
         shape_fact(
-            s,
-            shape,
-            name,
-            label,
-            u.RATIO,
-            width / shape.depth,
+            s, shape, name, label, u.RATIO, width / shape.depth,
             "What one token passes through, averaged over the layers.",
         )
         for name, label, width in (
@@ -60,18 +55,14 @@ def activations(job: Job, state: State) -> Activations:
 
     value = SIXTEEN_BITS * layout.micro_tokens
     split = s.line(
-        "norm_split",
-        "Split of the norms' activations",
-        u.COUNT,
+        "norm_split", "Split of the norms' activations", u.COUNT,
         when(layout.sequence_parallel.yes, layout.tp, 1),
         "Only sequence parallelism divides them.",
     )
     attention = 2 * state.query_width + 2 * state.key_width
     feed_forward = 2 * plain_width + (1 + unfused) * gated_width + routed_width
     layer = s.line(
-        "layer_activations",
-        "Activations of one layer",
-        u.GB,
+        "layer_activations", "Activations of one layer", u.GB,
         value * (4 * model.hidden / split + (attention + feed_forward) / layout.tp),
         "For one micro-batch, with nothing recomputed.",
         source=_KORTHIKANTI,
@@ -81,32 +72,22 @@ def activations(job: Job, state: State) -> Activations:
         inside = 2 * state.query_width + state.key_width + plain_width
         selective = value * (2 * model.hidden / split + inside / layout.tp)
     kept = s.line(
-        "kept_activations",
-        "Kept for each layer",
-        u.GB,
+        "kept_activations", "Kept for each layer", u.GB,
         layout.recompute.select({"none": layer, "selective": selective, "full": value * model.hidden / split}),
         "Full recomputation keeps only each layer's input.",
     )
     scratch = s.under("Framework profile").input(
-        "layer_scratch",
-        "Scratch of a working layer",
-        u.RATIO,
-        0.5,
+        "layer_scratch", "Scratch of a working layer", u.RATIO, 0.5,
         "In layers' worth of activations.",
-        maximum=10,
-        source=estimate("Fitted to measured runs"),
+        maximum=10, source=estimate("Fitted to measured runs"),
     )
     working = s.line(
-        "working_layer",
-        "The layer being worked on",
-        u.GB,
+        "working_layer", "The layer being worked on", u.GB,
         layer * (scratch + when(layout.recompute.is_("none"), 0, 1)),
         "A recomputed layer is rebuilt whole.",
     )
     logits = s.line(
-        "logits",
-        "Logits and loss",
-        u.GB,
+        "logits", "Logits and loss", u.GB,
         when(compiled.yes, compiled_bytes, eager_bytes) * layout.micro_tokens * model.vocabulary / layout.tp,
         "A score for every word at every token, on the last stage.",
     )

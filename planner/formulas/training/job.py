@@ -65,56 +65,35 @@ class Job:
 def training_job(s: Section, picker: Picker, hardware: Hardware) -> Job:
     model = model_lines(s, picker)
     method = s.choice(
-        "method",
-        "Method",
-        ("full", "lora", "qlora"),
-        "full",
+        "method", "Method", ("full", "lora", "qlora"), "full",
         "Train every weight, or small adapters on a frozen model (LoRA) that may be held in 4 bits (QLoRA).",
     )
     sequence = s.input(
-        "sequence",
-        "Sequence length",
-        u.CONTEXT_TOKENS,
-        8192,
+        "sequence", "Sequence length", u.CONTEXT_TOKENS, 8192,
         "Tokens in one training example.",
-        minimum=1,
-        maximum=2**27,
+        minimum=1, maximum=2**27,
     )
     tokens = s.input("tokens", "Tokens to train on", u.TOKENS, 20e9, "The length of one run.", positive=True)
     runs = s.input("runs_per_year", "Runs a year", u.PER_YEAR, 4, "How often the job is run.", maximum=1e6)
     scale = s.choice(
-        "scale",
-        "GPUs to use",
-        (FEWEST, WHOLE_CLUSTER),
-        FEWEST,
+        "scale", "GPUs to use", (FEWEST, WHOLE_CLUSTER), FEWEST,
         "The fewest that fit, or all that the design has. A job size entered under Parallel layout overrules this.",
     )
     check_context(s, model, sequence, fix=sequence)
     software = s.under("Software")
     framework = picker.entry(
-        software,
-        "framework",
-        "Framework",
-        Framework,
-        "megatron",
+        software, "framework", "Framework", Framework, "megatron",
         "Frameworks differ in the bytes that they hold for each parameter.",
         Scope.PLAN,
     )
     precision = software.choice(
-        "precision",
-        "Precision",
-        ("bf16", "fp16", "fp8", "nvfp4", "mxfp4"),
-        "bf16",
+        "precision", "Precision", ("bf16", "fp16", "fp8", "nvfp4", "mxfp4"), "bf16",
         "The format of the matrix arithmetic. It changes speed, and hardly memory.",
     )
     global_batch = software.input(
-        "global_batch",
-        "Global batch",
-        u.SEQUENCES,
-        256,
+        "global_batch", "Global batch", u.SEQUENCES, 256,
         "Sequences in one optimizer step, over all GPUs.",
-        minimum=1,
-        maximum=1e8,
+        minimum=1, maximum=1e8,
     )
     layout = _layout(s.under("Parallel layout"), model, hardware, sequence, global_batch)
     return Job(s, model, framework, method, precision, sequence, tokens, runs, scale, layout)
@@ -135,49 +114,33 @@ def _layout(s: Section, model: ModelLines, hardware: Hardware, sequence: Line, g
         "virtual_stages", "Virtual stages", "Interleaved pieces of each stage: less idle time for more memory."
     )
     zero = s.input(
-        "zero_stage",
-        "ZeRO stage",
-        u.COUNT,
-        1,
+        "zero_stage", "ZeRO stage", u.COUNT, 1,
         "1 shards the optimizer, 2 the gradients too, 3 (FSDP) the weights too.",
-        maximum=3,
-        auto=True,
+        maximum=3, auto=True,
     )
     micro_batch = degree("micro_batch", "Micro-batch", "Sequences that a GPU works on at once.")
     recompute = s.choice(
-        "recompute",
-        "Recomputation",
-        ("none", "selective", "full"),
-        "none",
+        "recompute", "Recomputation", ("none", "selective", "full"), "none",
         "Redo forward work in place of keeping its activations.",
         auto=True,
     )
     sequence_parallel = s.switch(
-        "sequence_parallel",
-        "Sequence parallel",
-        True,
+        "sequence_parallel", "Sequence parallel", True,
         "Lets tensor parallelism split the norms' activations too.",
         scope=Scope.DESIGN,
     )
     offload = s.choice(
-        "offload",
-        "Optimizer offload",
-        ("none", "host", "nvme"),
-        "none",
+        "offload", "Optimizer offload", ("none", "host", "nvme"), "none",
         "Keep the optimizer's state in host memory or on local flash (ZeRO-Infinity).",
         scope=Scope.DESIGN,
     )
     fewest = s.found(
-        "fewest_gpus",
-        "Fewest GPUs that fit",
-        u.GPUS,
+        "fewest_gpus", "Fewest GPUs that fit", u.GPUS,
         "The smallest job size found, holding fixed any layout that you have set.",
     )
     group = s.line("model_gpus", "GPUs in one copy of the model", u.GPUS, tp * pp * cp, "TP × PP × CP.")
     dp = s.line(
-        "dp",
-        "Data parallel (DP)",
-        u.COUNT,
+        "dp", "Data parallel (DP)", u.COUNT,
         largest(floor(gpus / group), 1),
         "Copies of the model, each on its own data.",
     )
@@ -185,31 +148,21 @@ def _layout(s: Section, model: ModelLines, hardware: Hardware, sequence: Line, g
         "nodes", "Nodes of the job", u.NODES, ceil(gpus / hardware.gpus_per_node), "Nodes that the job runs on."
     )
     micro_batches = s.line(
-        "micro_batches",
-        "Micro-batches in a step",
-        u.COUNT,
+        "micro_batches", "Micro-batches in a step", u.COUNT,
         largest(ceil(global_batch / (dp * micro_batch)), 1),
         "Gradients accumulate over these.",
     )
     micro_tokens = s.line(
-        "micro_tokens",
-        "Tokens on a GPU at once",
-        u.TOKENS,
-        micro_batch * sequence / cp,
+        "micro_tokens", "Tokens on a GPU at once", u.TOKENS, micro_batch * sequence / cp,
         "One micro-batch, split by context parallelism.",
     )
     step_batch = s.line(
-        "step_batch",
-        "Sequences in a step",
-        u.SEQUENCES,
+        "step_batch", "Sequences in a step", u.SEQUENCES,
         micro_batches * micro_batch * dp,
         "The global batch, rounded up to share out evenly.",
     )
     slack = s.input(
-        "batch_slack",
-        "Batch may grow by",
-        u.FRACTION,
-        0.125,
+        "batch_slack", "Batch may grow by", u.FRACTION, 0.125,
         "How far a layout may round the global batch up.",
         maximum=10,
     )
@@ -223,59 +176,26 @@ def _layout(s: Section, model: ModelLines, hardware: Hardware, sequence: Line, g
         "EP must divide both the experts and DP × CP": all_of(divides(ep, expert_count), divides(ep, dp * cp)),
     }
     valid = s.check_each(
-        "layout_valid",
-        "The layout is valid",
-        rules,
+        "layout_valid", "The layout is valid", rules,
         "This layout cannot run: {failing}. Set these to auto.",
         Severity.ERROR,
     )
     batch_kept = s.check(
-        "batch_kept",
-        "The layout keeps the global batch",
-        step_batch <= global_batch * (1 + slack),
+        "batch_kept", "The layout keeps the global batch", step_batch <= global_batch * (1 + slack),
         "This layout takes {0} a step, and the global batch is {1}. Raise the batch, or use fewer GPUs.",
-        step_batch,
-        global_batch,
-        severity=Severity.WARNING,
-        fix=global_batch,
+        step_batch, global_batch, severity=Severity.WARNING, fix=global_batch,
     )
     s.check(
-        "tp_in_domain",
-        "Tensor parallelism stays on scale-up links",
-        tp <= hardware.links.domain,
+        "tp_in_domain", "Tensor parallelism stays on scale-up links", tp <= hardware.links.domain,
         "TP {0} spans more than the {1} that scale-up links join, which is slow. Use pipeline stages.",
-        tp,
-        hardware.links.domain,
-        severity=Severity.WARNING,
-        fix=tp,
+        tp, hardware.links.domain, severity=Severity.WARNING, fix=tp,
     )
     s.check(
-        "within_design",
-        "The design has the job's GPUs",
-        gpus <= hardware.gpus,
+        "within_design", "The design has the job's GPUs", gpus <= hardware.gpus,
         "The job needs {0} and the design has {1}. Add nodes, or train with LoRA.",
-        gpus,
-        hardware.gpus,
-        fix=hardware.nodes,
+        gpus, hardware.gpus, fix=hardware.nodes,
     )
     return Layout(
-        gpus,
-        tp,
-        pp,
-        cp,
-        ep,
-        virtual,
-        zero,
-        micro_batch,
-        recompute,
-        sequence_parallel,
-        offload,
-        dp,
-        nodes,
-        micro_batches,
-        micro_tokens,
-        step_batch,
-        valid,
-        batch_kept,
-        fewest,
+        gpus, tp, pp, cp, ep, virtual, zero, micro_batch, recompute, sequence_parallel, offload, dp, nodes,
+        micro_batches, micro_tokens, step_batch, valid, batch_kept, fewest,
     )

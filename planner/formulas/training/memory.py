@@ -46,25 +46,18 @@ class Memory:
 def training_memory(job: Job, stages: Stages, hardware: Hardware) -> Memory:
     s, layout, first, last = job.s.under("Memory on the fullest GPU"), job.layout, stages.first, stages.last
     s.line(
-        "state_per_gpu",
-        "Model state on a GPU",
-        u.GB,
+        "state_per_gpu", "Model state on a GPU", u.GB,
         largest(first.state, last.state),
         "Weights, gradients and optimizer after sharding.",
         source=ZERO,
     )
     fullest = s.outcome(
-        "fullest_stage",
-        "Fullest stage",
-        {"first": first.peak >= last.peak},
-        "last",
+        "fullest_stage", "Fullest stage", {"first": first.peak >= last.peak}, "last",
         "The pipeline stage with the highest peak.",
     )
     parts: dict[str, Line] = {
         name: s.line(
-            f"memory_{name}",
-            label,
-            u.GB,
+            f"memory_{name}", label, u.GB,
             fullest.select({"first": first.parts[name], "last": last.parts[name]}),
             "At the moment of the peak.",
         )
@@ -75,13 +68,9 @@ def training_memory(job: Job, stages: Stages, hardware: Hardware) -> Memory:
     )
     profile = s.under("Framework profile")
     share = profile.input(
-        "allocator_slack",
-        "Allocator's share",
-        u.FRACTION,
-        0.10,
+        "allocator_slack", "Allocator's share", u.FRACTION, 0.10,
         "Memory held but not in use, as a share of what is allocated.",
-        maximum=2,
-        source=_FITTED,
+        maximum=2, source=_FITTED,
     )
     fixed = profile.input(
         "allocator_base", "Allocator's fixed part", u.GIB, 1, "Held whatever the model.", source=_FITTED
@@ -91,44 +80,30 @@ def training_memory(job: Job, stages: Stages, hardware: Hardware) -> Memory:
         "memory_reserved", "Memory needed on a GPU", u.GB, allocated + slack, "The peak that the allocator reserves."
     )
     spare = s.line(
-        "memory_spare",
-        "Memory to spare",
-        u.GB,
+        "memory_spare", "Memory to spare", u.GB,
         hardware.gpu.memory - reserved,
         "Negative when it does not fit.",
         signed=True,
     )
     use = s.line(
-        "memory_use",
-        "Share of the GPU's memory",
-        u.FRACTION,
+        "memory_use", "Share of the GPU's memory", u.FRACTION,
         reserved / hardware.gpu.memory,
         "Against what software sees.",
     )
     verdict = fit_verdict(s, use)
     s.check(
-        "fits",
-        "The job fits in GPU memory",
-        negate(verdict.is_(DOES_NOT_FIT)),
+        "fits", "The job fits in GPU memory", negate(verdict.is_(DOES_NOT_FIT)),
         "Needs {0} on a GPU that has {1}. Set the layout to auto, or use more GPUs, a shorter sequence or LoRA.",
-        reserved,
-        hardware.gpu.memory,
-        fix=layout.gpus,
+        reserved, hardware.gpu.memory, fix=layout.gpus,
     )
     s.check(
-        "has_headroom",
-        "The job is not a tight fit",
-        negate(verdict.is_(TIGHT)),
+        "has_headroom", "The job is not a tight fit", negate(verdict.is_(TIGHT)),
         "Fills {0} of the GPU's memory, and runs this full often fail. Use more GPUs, or try it first.",
-        use,
-        severity=Severity.WARNING,
-        fix=layout.gpus,
+        use, severity=Severity.WARNING, fix=layout.gpus,
     )
     _check_validation(s, job)
     offloaded = s.under("Optimizer offload").line(
-        "offloaded",
-        "Offloaded by each GPU",
-        u.GB,
+        "offloaded", "Offloaded by each GPU", u.GB,
         when(layout.offload.is_("none"), 0, largest(first.optimizer, last.optimizer)),
         "Optimizer state kept off the GPU.",
     )
@@ -143,18 +118,14 @@ def _check_validation(s: Section, job: Job) -> None:
         "offload": job.layout.offload.is_("none"),
     }
     s.check_each(
-        "memory_validated",
-        "Runs like this one have been measured",
-        measured,
+        "memory_validated", "Runs like this one have been measured", measured,
         "The memory estimate has not been compared with measured runs for {failing}.",
         Severity.NOTE,
     )
     s.check(
-        "estimate_not_low",
-        "The estimate is not known to run low",
+        "estimate_not_low", "The estimate is not known to run low",
         negate(all_of(holds(job.framework.low_with_full_recompute), job.layout.recompute.is_("full"))),
         "With this framework and full recomputation, measured runs took up to 1.8 times this estimate. "
         "Leave that much room.",
-        severity=Severity.WARNING,
-        fix=job.layout.recompute,
+        severity=Severity.WARNING, fix=job.layout.recompute,
     )

@@ -42,9 +42,7 @@ class Stages:
         self._job, self._state, self._activations = job, state, activations
         self._optimizer_shards, self._gradient_shards, self._weight_shards = (
             s.line(
-                f"{part}_shards",
-                f"Shards of the {part}",
-                u.COUNT,
+                f"{part}_shards", f"Shards of the {part}", u.COUNT,
                 when(layout.zero_stage >= stage, layout.dp * layout.cp, 1),
                 f"ZeRO shards the {part} from stage {stage}.",
                 source=ZERO,
@@ -52,23 +50,17 @@ class Stages:
             for stage, part in enumerate(("optimizer", "gradients", "weights"), start=1)
         )
         self._dense = s.line(
-            "layer_parameters",
-            "Dense parameters of a layer",
-            u.PARAMETERS,
+            "layer_parameters", "Dense parameters of a layer", u.PARAMETERS,
             (model.parameters - model.tables - model.experts) / model.depth / layout.tp,
             "On one GPU, after tensor parallelism.",
         )
         self._experts = s.line(
-            "layer_expert_parameters",
-            "Expert parameters of a layer",
-            u.PARAMETERS,
+            "layer_expert_parameters", "Expert parameters of a layer", u.PARAMETERS,
             model.experts / model.depth / (layout.tp * layout.ep),
             "On one GPU, after tensor and expert parallelism.",
         )
         self._tables = s.line(
-            "stage_tables",
-            "Table parameters of an end stage",
-            u.PARAMETERS,
+            "stage_tables", "Table parameters of an end stage", u.PARAMETERS,
             when(layout.pp > 1, model.table, model.tables) / layout.tp,
             "On one GPU. A pipeline has one table at each end.",
         )
@@ -92,9 +84,7 @@ class Stages:
             return ceil(model.depth / stages), floor(model.depth / stages)
         output_layers = model.table * model.depth / (model.active_parameters - model.tables)
         even = s.line(
-            "stage_cost",
-            "Work of a stage, in layers",
-            u.RATIO,
+            "stage_cost", "Work of a stage, in layers", u.RATIO,
             (model.depth + output_layers) / stages,
             "The output table counts as the layers that cost as much.",
         )
@@ -116,16 +106,11 @@ class Stages:
             return (body(shards) + self._tables / shards) * state.trained_share
 
         layers = s.line(
-            f"{name}_layers",
-            f"Layers, {name} stage",
-            u.COUNT,
-            layer_count,
+            f"{name}_layers", f"Layers, {name} stage", u.COUNT, layer_count,
             "Stages may hold unequal numbers of layers.",
         )
         parameters = s.line(
-            f"{name}_parameters",
-            f"Parameters, {name} stage",
-            u.PARAMETERS,
+            f"{name}_parameters", f"Parameters, {name} stage", u.PARAMETERS,
             layers * (self._dense + self._experts) + self._tables,
             "On one GPU, before ZeRO.",
         )
@@ -133,9 +118,7 @@ class Stages:
         frozen = body(shards) * state.frozen_body_bytes + self._tables / shards * state.frozen_table_bytes
         weights = size("weights", "Weights", trained(shards) * state.weight_bytes + frozen, "Trained and frozen.")
         gradients = size(
-            "gradients",
-            "Gradients",
-            trained(self._gradient_shards) * state.gradient_bytes,
+            "gradients", "Gradients", trained(self._gradient_shards) * state.gradient_bytes,
             "Of the trained parameters.",
         )
         optimizer = size(
@@ -146,43 +129,32 @@ class Stages:
         chunks = layout.virtual_stages
         interleaved = smallest(2 * later_stages + (chunks - 1) * layout.pp + 1, layout.micro_batches * chunks) / chunks
         in_flight = s.line(
-            f"{name}_in_flight",
-            f"Micro-batches in flight, {name} stage",
-            u.RATIO,
+            f"{name}_in_flight", f"Micro-batches in flight, {name} stage", u.RATIO,
             when(chunks > 1, interleaved, smallest(later_stages + 1, layout.micro_batches)),
             "Started on this stage and not yet finished.",
         )
         kept = size(
-            "activations",
-            "Activations",
-            layers * in_flight * self._activations.kept_per_layer,
+            "activations", "Activations", layers * in_flight * self._activations.kept_per_layer,
             "For every layer and micro-batch in flight.",
         )
         buffers = size(
-            "buffers",
-            "Buffers",
-            self._buffers(parameters),
+            "buffers", "Buffers", self._buffers(parameters),
             "Scratch gradients, and weights gathered from their shards.",
         )
         working = self._activations.working_layer
         early = gradients if job.framework.keeps_gradients else when(layout.micro_batches > 1, gradients, 0)
         loss_working = largest(logits, working) + buffers
         at_loss = size(
-            "at_loss",
-            "Passing memory at the loss",
-            early + kept + loss_working,
+            "at_loss", "Passing memory at the loss", early + kept + loss_working,
             "All activations are held, and the logits or a working layer.",
         )
         after = size(
-            "at_step",
-            "Passing memory after backward",
+            "at_step", "Passing memory after backward",
             gradients + largest(working + buffers, self._step_bytes * trained(self._optimizer_shards)),
             "All gradients are held, and a working layer or the optimizer's scratch.",
         )
         peak = size(
-            "peak",
-            "Peak",
-            weights + resident + largest(at_loss, after),
+            "peak", "Peak", weights + resident + largest(at_loss, after),
             "The larger moment, on top of what always stays.",
         )
         loss_is_peak = at_loss >= after

@@ -46,96 +46,62 @@ def model_state(job: Job) -> State:
     mixers = shape.of_kind(Mixer)
     query_width, key_width = (
         shape_fact(
-            s,
-            shape,
-            name,
-            label,
-            u.RATIO,
-            sum(m.count * m.widths()[i] for m in mixers) / shape.depth,
+            s, shape, name, label, u.RATIO, sum(m.count * m.widths()[i] for m in mixers) / shape.depth,
             "Heads times head size, averaged over the layers.",
         )
         for i, (name, label) in enumerate((("query_width", "Width of the queries"), ("key_width", "Width of the keys")))
     )
     software = s.under("Software")
     rank = software.input(
-        "lora_rank",
-        "LoRA rank",
-        u.COUNT,
-        16,
+        "lora_rank", "LoRA rank", u.COUNT, 16,
         "The width of the adapters on the four attention matrices.",
-        minimum=1,
-        maximum=65_536,
+        minimum=1, maximum=65_536,
     )
     qlora_bytes = software.input(
-        "qlora_bytes",
-        "QLoRA: a frozen parameter",
-        u.BYTE,
-        0.53,
+        "qlora_bytes", "QLoRA: a frozen parameter", u.BYTE, 0.53,
         "The frozen layers' size under QLoRA.",
-        positive=True,
-        maximum=4,
-        source=_QLORA,
+        positive=True, maximum=4, source=_QLORA,
     )
     adapters = model.depth * rank * (4 * model.hidden + 2 * query_width + 2 * key_width)
     trained = s.line(
-        "trained_parameters",
-        "Trained parameters",
-        u.PARAMETERS,
+        "trained_parameters", "Trained parameters", u.PARAMETERS,
         when(full, model.parameters, adapters),
         "Every parameter, or the adapters alone.",
     )
     share = s.line(
-        "trained_share",
-        "Trained share",
-        u.FRACTION,
-        trained / model.parameters,
+        "trained_share", "Trained share", u.FRACTION, trained / model.parameters,
         "Trained parameters for each of the model's.",
     )
 
     def bytes_in_use(part: str, adapter_default: float) -> Line:
         own = framework_fact(job, f"{part}_bytes", "Held for each trained parameter.")
         adapter = s.under("Framework profile").input(
-            f"adapter_{part}_bytes",
-            f"Adapter {part}, a parameter",
-            u.BYTE,
-            adapter_default,
+            f"adapter_{part}_bytes", f"Adapter {part}, a parameter", u.BYTE, adapter_default,
             "Adapters train in 32 bits.",
             maximum=64,
         )
         return s.line(
-            f"trained_{part}_bytes",
-            f"{part.capitalize()} bytes in use",
-            u.BYTE,
-            when(full, own, adapter),
+            f"trained_{part}_bytes", f"{part.capitalize()} bytes in use", u.BYTE, when(full, own, adapter),
             "For each trained parameter.",
         )
 
     weight, gradient, optimizer = bytes_in_use("weight", 4), bytes_in_use("gradient", 4), bytes_in_use("optimizer", 8)
     body = s.line(
-        "frozen_body_bytes",
-        "A frozen layer parameter",
-        u.BYTE,
+        "frozen_body_bytes", "A frozen layer parameter", u.BYTE,
         job.method.select({"full": 0, "lora": SIXTEEN_BITS, "qlora": qlora_bytes}),
         "Frozen weights have no gradient and no optimizer state.",
     )
     table = s.line(
-        "frozen_table_bytes",
-        "A frozen table parameter",
-        u.BYTE,
-        when(full, 0, SIXTEEN_BITS),
+        "frozen_table_bytes", "A frozen table parameter", u.BYTE, when(full, 0, SIXTEEN_BITS),
         "The tables stay in 16 bits under QLoRA.",
     )
     frozen = s.line(
-        "frozen_weights",
-        "Frozen weights",
-        u.GB,
+        "frozen_weights", "Frozen weights", u.GB,
         (model.parameters - model.tables) * body + model.tables * table,
         "None in full training.",
     )
     whole = s.line(
-        "model_state",
-        "Model state, unsharded",
-        u.GB,
+        "model_state", "Model state, unsharded", u.GB,
         trained * (weight + gradient + optimizer) + frozen,
         "Weights, gradients and optimizer for one copy of the model.",
         source=ZERO,
