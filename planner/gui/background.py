@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from functools import partial
 from threading import Event
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
+from shiboken6 import isValid
 
 from planner.errors import InputError
 from planner.gui.messages import show_problem
+from planner.gui.workers import workers
 from planner.progress import Cancelled, Progress
 
 T = TypeVar("T")
@@ -29,7 +31,6 @@ class _Job(QObject):
     """One piece of work. It is cancelled when its owner goes or the application quits."""
 
     ended = Signal()
-    _returned = Signal()
 
     def __init__(self, owner: QObject, pool: ThreadPoolExecutor, work: Callable[[Progress], Any]) -> None:
         super().__init__(owner)
@@ -40,8 +41,7 @@ class _Job(QObject):
         owner.destroyed.connect(self.cancel, Qt.ConnectionType.DirectConnection)
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self.cancel)
-        self._returned.connect(self._end, Qt.ConnectionType.QueuedConnection)
-        pool.submit(self._run, work)
+        workers().start(pool, partial(self._run, work), self._end)
 
     def cancel(self) -> None:
         self.cancelled.set()
@@ -57,13 +57,12 @@ class _Job(QObject):
             self.value = work(self._report)
         except Exception as error:
             self.error = error
-        # Qt has deleted this object if its owner closed meanwhile, and then nobody is waiting.
-        with suppress(RuntimeError):
-            self._returned.emit()
 
     def _end(self) -> None:
-        self.deleteLater()
-        self.ended.emit()
+        # Qt has deleted this object if its owner closed meanwhile, and then nobody is waiting.
+        if isValid(self):
+            self.deleteLater()
+            self.ended.emit()
 
 
 def run_with_progress(parent: QWidget, title: str, work: Callable[[Progress], T], done: Callable[[T], None]) -> None:

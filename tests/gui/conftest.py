@@ -1,4 +1,5 @@
 import gc
+import time
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, Qt
@@ -6,14 +7,17 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from planner.gui import messages
 from planner.gui.document import Document
+from planner.gui.workers import workers
 
 
 @pytest.fixture(autouse=True)
-def discarded_widgets_deleted(qapp):
-    """A plot left for a worker thread's garbage collection to find can crash Qt."""
+def nothing_left_running(qapp):
     yield
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect(1)
+    while workers().running:
+        QCoreApplication.sendPostedEvents(workers())
+        time.sleep(0.002)
 
 
 @pytest.fixture

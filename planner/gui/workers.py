@@ -1,0 +1,49 @@
+"""Keeps worker threads away from Qt's objects, which crash if touched while the GUI thread uses or deletes them."""
+
+import gc
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import cache
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+_COLLECT_MS = 500
+
+
+class Workers(QObject):
+    """It outlives every window, so a thread can always signal through it.
+
+    Python collects garbage on whichever thread is allocating, and would delete discarded plots there. So while any
+    work runs, a timer collects on the GUI thread instead.
+    """
+
+    _returned = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.running, self._was_collecting = 0, False
+        self._collector = QTimer(self, interval=_COLLECT_MS)
+        self._collector.timeout.connect(lambda: gc.collect(1))
+        self._returned.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+
+    def start(self, pool: Executor, work: Callable[[], None], then: Callable[[], None]) -> None:
+        """`then` is called on the GUI thread."""
+        if not self.running:
+            self._was_collecting = gc.isenabled()
+            gc.disable()
+            self._collector.start()
+        self.running += 1
+        pool.submit(work).add_done_callback(lambda _: self._returned.emit(then))
+
+    def _finish(self, then: Callable[[], None]) -> None:
+        self.running -= 1
+        if not self.running:
+            self._collector.stop()
+            if self._was_collecting:
+                gc.enable()
+        then()
+
+
+@cache
+def workers() -> Workers:
+    return Workers()
