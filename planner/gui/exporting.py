@@ -5,26 +5,26 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, Qt, QTimer
-from PySide6.QtWidgets import QLabel, QMainWindow, QProgressDialog, QWidget
+from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
 
 from planner.export.documents import DOCUMENTS, ending_of, write_document
 from planner.files import write_atomically
 from planner.gui.background import run_with_progress
 from planner.gui.messages import refusals_shown
+from planner.gui.status import StatusBar
 from planner.report.story import StoryPage, tell
 from planner.sizing.sized import Sized
 
 _FAILED = "The export stopped."
 _STEPS = 100
-_MESSAGE_MS = 8000
 
 
 def export_in_window(parent: QWidget, sized: Sized, path: Path, done: Callable[[], None] | None = None) -> None:
     """Returns at once. `done` is called when the file is written, and not after a refusal or Cancel."""
 
     def announce(_: None = None) -> None:
-        if isinstance(window := parent.window(), QMainWindow):
-            window.statusBar().showMessage(f"Exported {path.name}", _MESSAGE_MS)
+        if (status := parent.window().findChild(StatusBar)) is not None:
+            status.say(f"Exported {path.name}.", path)
         if done:
             done()
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from planner.errors import InputError
@@ -63,13 +63,13 @@ def ask_which(parent: QWidget, title: str, label: str, options: Sequence[str]) -
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, settings.text("folder"), f"{kinds};;All files (*)")
+    name, _ = QFileDialog.getOpenFileName(parent, title, _usual_folder(), f"{kinds};;All files (*)")
     return _with_folder_remembered(Path(name)) if name else None
 
 
 def ask_to_save(parent: QWidget, title: str, kind: str, suffix: str, suggested: Path) -> Path | None:
     """A path that ends in `suffix`. A relative suggestion starts from the folder last used."""
-    start = Path(settings.text("folder"), suggested)
+    start = Path(_usual_folder(), suggested)
     name, _ = QFileDialog.getSaveFileName(parent, title, str(start), f"{kind} (*{suffix})")
     if not name:
         return None
@@ -79,6 +79,12 @@ def ask_to_save(parent: QWidget, title: str, kind: str, suffix: str, suggested: 
         if Path(name).exists() and not ask(parent, f"{Path(name).name} already exists.", "", "Replace it"):
             return None
     return _with_folder_remembered(Path(name))
+
+
+def _usual_folder() -> str:
+    """Started from an icon, the working folder is the program's own, which is no place for a plan."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return settings.text("folder") or (documents if Path(documents).is_dir() else str(Path.home()))
 
 
 def _with_folder_remembered(path: Path) -> Path:

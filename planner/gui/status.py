@@ -1,6 +1,9 @@
 """The status bar: the design in five figures, and its warnings."""
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStatusBar, QToolButton
 
 from planner.gui import theme
@@ -39,6 +42,8 @@ class StatusBar(QStatusBar):
         self._document = document
         self.figures = {key: _button() for key in _FIGURES}
         self.warnings, self.updates, self.note = _button(), _button(), label(role="muted")
+        self.open_file, self._file = _button(), QUrl()
+        self.open_file.setProperty("role", "primary")
         self.problems: ProblemList | None = None
         self._look: tuple[str, theme.Colours] | None = None
         self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_MS)
@@ -51,6 +56,9 @@ class StatusBar(QStatusBar):
         for widget in (*self.figures.values(), self.warnings):
             self.addPermanentWidget(widget)
         self.addPermanentWidget(self.note, 1)
+        self.addPermanentWidget(self.open_file)
+        self.open_file.hide()
+        self.open_file.clicked.connect(lambda: QDesktopServices.openUrl(self._file))
         self.addPermanentWidget(self.updates)
         self.updates.setText("The catalog has newer values: review them")
         self.updates.hide()
@@ -75,7 +83,12 @@ class StatusBar(QStatusBar):
             self.warnings.setIcon(theme.icon(look, getattr(colours, look)))
             self.updates.setIcon(theme.icon("note", colours.accent))
 
-    def say(self, text: str) -> None:
+    def say(self, text: str, written: Path | None = None) -> None:
+        """A file that was `written` is offered for opening, until the next note."""
+        if written is not None:
+            self._file = QUrl.fromLocalFile(written.absolute())
+            self.open_file.setText(literal(f"Open the {written.suffix} file"))
+        self.open_file.setVisible(written is not None)
         self.note.setText(text)
         self.note.setToolTip(tip(text))
         self._note_timer.start()

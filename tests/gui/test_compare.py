@@ -58,7 +58,7 @@ def test_a_meeting_from_search_to_an_exported_deck(qtbot, open_window, answers, 
     answers.append(AWKWARD_NAME)
     qtbot.mouseClick(tab.buttons["Rename"], Qt.MouseButton.LeftButton)
     table = settled(tab.show_page(SIDE_BY_SIDE)).table.table_model.table
-    assert table.columns[4].endswith(AWKWARD_NAME)
+    assert table.columns[4].replace("\n", " ").endswith(AWKWARD_NAME)
     assert wanted.text("budget.total") in [row.cells[4].text for row in table.rows]
 
     window.present()
@@ -70,7 +70,7 @@ def test_a_meeting_from_search_to_an_exported_deck(qtbot, open_window, answers, 
 
     answers.append(path := tmp_path / "meeting.pptx")
     window.export("Slides", ".pptx")
-    qtbot.waitUntil(lambda: path.name in window.statusBar().currentMessage(), timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: path.name in window.status.note.text(), timeout=PATIENCE_MS)
     slides = list(Deck(path).slides)
     assert sum(shape.has_chart for slide in slides for shape in slide.shapes if hasattr(shape, "has_chart")) >= 8
     assert any({AWKWARD_NAME, wanted.text("budget.total")} <= set(texts_of(slide)) for slide in slides)
@@ -167,3 +167,13 @@ def test_hidden_pages_wait_and_then_catch_up(tab, document, settled):
     assert page.risk is earlier
     assert not page.is_busy
     assert settled(tab.show_page(RISK)).risk.sized is document.sized
+
+
+def test_a_failed_check_does_not_push_designs_out_of_view(open_window, settled):
+    window = open_window(STARTER.with_name("campus.plan.json"))
+    window.resize(1366, 768)
+    window.document.edit({"design.nodes": "40"})
+    table = settled(window.show_tab("Compare").show_page(SIDE_BY_SIDE)).table
+    assert "not met" in table.table_model.rows[-1].cells[1].text
+    assert table.horizontalHeader().length() <= table.viewport().width()
+    assert table.rowHeight(table.table_model.rowCount() - 1) > 2 * table.rowHeight(0)

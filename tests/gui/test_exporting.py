@@ -6,18 +6,20 @@ from PySide6.QtWidgets import QMainWindow, QProgressDialog
 
 from planner.gui import exporting
 from planner.gui.exporting import export_in_window
+from planner.gui.status import StatusBar
 from planner.report.page import Cell, Row, Table
 from planner.report.story import StoryPage, cover
 from tests.sample_charts import AWKWARD, SAMPLES
 
 
 @pytest.fixture
-def parent(qtbot, monkeypatch, starter):
+def parent(qtbot, monkeypatch, starter, document):
     """A window whose report is short and known."""
     table = Table("Long", ["Name", "Value"], [Row([Cell(f"row {n}"), Cell(f"{AWKWARD} 東京")]) for n in range(90)])
     story = [StoryPage("Samples", content) for content in (cover(starter), *SAMPLES.values(), table)]
     monkeypatch.setattr(exporting, "tell", lambda *_, **__: story)
     qtbot.addWidget(window := QMainWindow())
+    window.setStatusBar(StatusBar(document))
     window.show()
     return window
 
@@ -30,7 +32,8 @@ def test_the_pdf_has_real_text_as_typed_and_no_bitmaps(parent, qtbot, starter, t
     assert text.count(f"{AWKWARD} 東京") == 90
     assert all(words in text for words in ("Capacity 141 GB", "Long (continued)", "row 89", "not a quote"))
     assert b"/Subtype /Image" not in path.read_bytes()
-    assert parent.statusBar().currentMessage() == "Exported report.pdf"
+    assert parent.statusBar().note.text() == "Exported report.pdf."
+    assert parent.statusBar().open_file.isVisible()
 
 
 def test_cancelling_the_painting_keeps_the_earlier_file(parent, qtbot, starter, tmp_path, monkeypatch):

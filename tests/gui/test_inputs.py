@@ -1,13 +1,15 @@
 import math
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFocusEvent
+from PySide6.QtWidgets import QApplication
 
 from planner.gui.inputs.fields import is_field, typed_form
 from planner.gui.inputs.grouping import Subject
 from planner.gui.model_entry import ShapeDialog
 from planner.report.pages import PAGES
-from planner.sheet import Input
+from planner.sheet import Input, Topic
 from planner.sheet.entering import read_value
 
 
@@ -99,3 +101,21 @@ def test_the_shape_form_counts_as_one_types(window):
     assert not dialog.use.isEnabled() and "KV heads" in dialog.outcome.text()
     dialog.sizes["kv_heads"].setText("eight")
     assert dialog.outcome.text().startswith("KV heads: ")
+
+
+def test_the_room_comes_first_and_the_cache_tiers_in_order(starter):
+    center = Subject(Topic.CENTER).inputs(starter, ())
+    assert center.groups[0].groups[0].title == "The room"
+    assert len(center.groups) <= 8
+    titles = [group.title[:2] for group in Subject(Topic.KV_CACHE, "serve").inputs(starter, ()).groups]
+    assert [title for title in titles if title in ("G2", "G3", "G4")] == ["G2", "G3", "G4"]
+
+
+def test_typing_after_a_click_replaces_the_value(qtbot, window):
+    editor = window.current_tab().inputs.form.find_field("design.nodes").editor
+    editor.clearFocus()
+    QApplication.sendEvent(editor, QFocusEvent(QEvent.Type.FocusIn, Qt.FocusReason.MouseFocusReason))
+    qtbot.mouseClick(editor, Qt.MouseButton.LeftButton)
+    qtbot.keyClicks(editor, "6")
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
+    assert window.document.sized["design.nodes"] == 6

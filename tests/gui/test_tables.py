@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication
 from planner.catalog.library import KINDS
 from planner.gui.inputs.grouping import Subject
 from planner.gui.widgets import worksheet
+from planner.gui.widgets.columns import fitted_widths
 from planner.gui.widgets.grid import spreadsheet_text
-from planner.gui.widgets.table_view import ReportTableModel
+from planner.gui.widgets.table_model import ReportTableModel
 from planner.gui.widgets.why import explanation_html
 from planner.report.page import Cell, Row, Table, line_cell
 from planner.sheet import Topic
@@ -144,3 +145,19 @@ def test_filter_compare_and_use_a_system(qtbot, window, catalog, answers):
     assert chosen.source in catalog.provenance.toPlainText()
     entries.use.click()
     assert window.document.sized.plain("design.system") == "dgx-b200"
+
+
+def test_names_give_way_last_when_a_table_is_short_of_room():
+    widths, numeric = [300, 80, 380], [False, True, False]
+    assert fitted_widths(widths, numeric, 600) == [300, 80, 220]
+    assert fitted_widths(widths, numeric, 400) == widths
+    assert fitted_widths(widths, numeric, 350)[0] < 300
+    assert fitted_widths(widths, numeric, 1520) == [600, 160, 760]
+
+
+@pytest.mark.parametrize("topic", [Topic.KV_CACHE, Topic.CHECKPOINTS, Topic.CENTER, Topic.BUDGET])
+def test_a_tab_opens_on_its_table_and_keeps_it_when_a_figure_is_explained(window, topic):
+    tab = window.show_tab(topic)
+    assert (opened := tab.details.tabs.currentIndex()) > 0
+    tab.answer.tiles[1].click()
+    assert (tab.details.why.key, tab.details.tabs.currentIndex()) == (tab.answer.tiles[1].key, opened)

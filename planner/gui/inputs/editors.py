@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit
 
 Option = tuple[str, str]
@@ -19,7 +19,7 @@ class ValueEdit(QLineEdit):
 
     def __init__(self) -> None:
         super().__init__()
-        self._in_force = ""
+        self._in_force, self._is_clicked_into = "", False
         self.editingFinished.connect(self.commit)
 
     def show_value(self, text: str, placeholder: str = "") -> None:
@@ -54,7 +54,15 @@ class ValueEdit(QLineEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self._is_clicked_into = event.reason() is Qt.FocusReason.MouseFocusReason
         self.focused.emit()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """The first click selects all, as in a spreadsheet, or typing 6 would make "8 nodes" into "8 no6des"."""
+        super().mouseReleaseEvent(event)
+        if self._is_clicked_into and not self.hasSelectedText() and not self.isModified():
+            self.selectAll()
+        self._is_clicked_into = False
 
 
 class OptionBox(QComboBox):

@@ -1,5 +1,6 @@
 """Which lines and inputs a tab shows, and under which headings."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,10 @@ from planner.sheet.lines import PresetMenu
 from planner.sizing.sized import Sized
 
 HARDWARE = "Hardware figures"
+_FAMILIES = {"site": "Room, power and cooling", "storage": "Storage", "fabric": "Networks"}
+"""Center sizing has too many groups for one list, so those of each of these sections fold under one heading."""
+_LEADING = ("The room", "Racks", "Feeds", "Floor")
+_TIER = re.compile(r"G\d:")
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,10 @@ class Subject:
         items: list[Line | PresetMenu] = [*sheet.menus.values(), *filter(is_field, sheet)]
         rest = [item for item in items if item.key not in keys]
         hardware = Subject(Topic.DESIGN)._groups(sized, rest)
-        return Group("", keys, (*self._groups(sized, rest), Group(HARDWARE, groups=hardware)))
+        groups = _tiers_in_order(self._groups(sized, rest))
+        if self.topic is Topic.CENTER:
+            groups = _in_families(groups)
+        return Group("", keys, (*groups, Group(HARDWARE, groups=hardware)))
 
     def _groups(self, sized: Sized, items: Iterable[Line | PresetMenu]) -> tuple[Group, ...]:
         """In the order of their lines, with each group's presets at its top."""
@@ -54,3 +62,18 @@ class Subject:
         section = item.key.partition(".")[0]
         owner = next((workload.name for workload in sized.plan.workloads if workload.id == section), "")
         return f"{owner}: {item.group}" if owner and not self.workload_id else item.group
+
+
+def _tiers_in_order(groups: Sequence[Group]) -> list[Group]:
+    """The cache's tiers are worked out in another order than they are numbered."""
+    tiers = iter(sorted((group for group in groups if _TIER.match(group.title)), key=lambda group: group.title))
+    return [next(tiers) if _TIER.match(group.title) else group for group in groups]
+
+
+def _in_families(groups: Sequence[Group]) -> list[Group]:
+    """What a planner knows of the room comes first, though it is used last."""
+    members: dict[str, list[Group]] = {section: [] for section in _FAMILIES}
+    others: list[Group] = []
+    for group in sorted(groups, key=lambda group: group.title not in _LEADING):
+        members.get(group.keys[0].partition(".")[0], others).append(group)
+    return [*(Group(_FAMILIES[section], groups=tuple(held)) for section, held in members.items() if held), *others]

@@ -218,7 +218,7 @@ class Presentation(QFrame):
         self._section.setText(
             literal(
                 self._section.fontMetrics().elidedText(
-                    stop.section or "Go to…", Qt.TextElideMode.ElideRight, self.width() // 3
+                    stop.section or "Contents", Qt.TextElideMode.ElideRight, self.screen().size().width() // 3
                 )
             )
         )

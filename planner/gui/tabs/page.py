@@ -23,6 +23,12 @@ _FORM_WIDTH = 32
 """In widths of the letter M."""
 _WARNINGS_HEIGHT = 170
 _LAYOUT_DEPTH = 3
+_OPENING_TABLES = {
+    Topic.KV_CACHE: "The ladder",
+    Topic.CHECKPOINTS: "Policies",
+    Topic.CENTER: "Tender requirements",
+    Topic.BUDGET: "Bill of materials",
+}
 
 
 def workload_kinds(page: Page) -> list[WorkloadKind]:
@@ -37,14 +43,14 @@ class PageTab(LiveTab):
         self._outline: tuple[object, Group, dict[str, list[Line]]] | None = None
         self.workloads, self.inputs = WorkloadBar(document, workload_kinds(page)), InputPanel(document)
         self.problems, self.answer = ProblemList(_WARNINGS_HEIGHT), AnswerBanner()
-        self.charts, self.details = ChartDeck(), Details(document)
+        self.charts, self.details = ChartDeck(), Details(document, _OPENING_TABLES.get(page.topic, ""))
         self._warnings = card(column(self.problems, margin=5))
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._lay_out())
         self._pages.addWidget(self._invitation())
         self.workloads.chosen.connect(self._choose_workload)
         self.inputs.form.selected.connect(self.details.why.explain)
-        self.answer.figure_selected.connect(self.details.show_line)
+        self.answer.figure_selected.connect(self.details.explain)
         self.problems.line_wanted.connect(self.line_wanted)
         self.details.why.input_wanted.connect(self.line_wanted)
         self.charts.enlarged.connect(self.details.setHidden)
@@ -118,7 +124,7 @@ class PageTab(LiveTab):
         left.setMinimumWidth(width * 7 // 8)
         results.addWidget(self.charts)
         results.addWidget(self.details)
-        results.setSizes([6000, 4000])
+        results.setSizes([5600, 4400])
         stacked = column(self.answer, results, spacing=4)
         stacked.setStretch(1, 1)
         right.setLayout(stacked)

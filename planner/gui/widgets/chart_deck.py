@@ -19,12 +19,27 @@ from planner.sizing.sized import Sized
 _NARROWEST, _SHORTEST = 470, 340
 _SETTLE_MS = 120
 """A slow chart waits this long, so that its thread does not hold up the repaint of everything else."""
-_SPELLINGS = {"gpu": "GPU", "gpus": "GPUs", "kv": "KV", "zero": "ZeRO"}
+_CAPTIONS = {
+    "capital": "Cost by category",
+    "cash": "Cash by year",
+    "demand": "Demand by year",
+    "fabric": "Network",
+    "fit-map": "What fits where",
+    "gpus-needed": "GPUs by system",
+    "kv-context": "Cache by length",
+    "kv-ladder": "Where the cache lives",
+    "kv-nodes": "Nodes needed",
+    "checkpoint-interval": "How often to save",
+    "memory": "Memory on a GPU",
+    "provision": "Need and provision",
+    "time-lost": "Where time is lost",
+    "zero-stages": "ZeRO stages",
+}
+"""For the charts whose names, made for the command line, would not tell a reader what they show."""
 
 
 def chart_caption(maker: ChartMaker) -> str:
-    words = " ".join(_SPELLINGS.get(word, word) for word in maker.name.replace("_", "-").split("-"))
-    return words[:1].upper() + words[1:]
+    return _CAPTIONS.get(maker.name) or maker.name.replace("-", " ").capitalize()
 
 
 class ChartCard(QFrame):

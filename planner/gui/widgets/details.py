@@ -26,8 +26,10 @@ def filter_box(name: str) -> QLineEdit:
 class Details(QFrame):
     enlarged = Signal(bool)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, opening_table: str = "") -> None:
+        """It opens on the table of that title, or else on the worksheet."""
         super().__init__()
+        self._opening_table = opening_table
         self._document, self._workload_id = document, ""
         self._makers: Sequence[TableMaker] = ()
         self._lines: Mapping[str, Sequence[Line]] = {}
@@ -75,10 +77,19 @@ class Details(QFrame):
             while self.tabs.count() > 1:
                 self.tabs.removeTab(1)
             for maker in tables:
-                self.tabs.addTab(literal(maker.title))
+                position = self.tabs.addTab(literal(maker.title))
+                if maker.title == self._opening_table:
+                    self.tabs.setCurrentIndex(position)
             self.tabs.blockSignals(False)
         self._show_table()
         self.why.refresh()
+
+    def explain(self, key: str) -> None:
+        """Explain a line without taking away the table in view."""
+        if self.tabs.currentIndex():
+            self.why.explain(key)
+        else:
+            self.show_line(key)
 
     def show_line(self, key: str) -> None:
         """Explain a line, and bring it into view if it is on this worksheet."""

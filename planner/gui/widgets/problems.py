@@ -64,7 +64,7 @@ class ProblemList(QTextBrowser):
         colours, look, line = theme.colours(), _LOOKS[finding.severity], remedy(sized, finding)
         place = ", ".join(filter(None, (finding.check.topic.value, sized.owner(finding.check))))
         mark = f'<img src="icon:{look}/{getattr(colours, look, colours.muted)[1:]}" width="{_ICON}" height="{_ICON}">'
-        link = "Why?" if line is finding.check else f"Go to {escape(line.label)}"
+        link = "Why?" if line is finding.check else f"Change “{escape(line.label)}”"
         return (
             f"<tr><td>{mark}</td><td>{f'<b>{escape(place)}:</b> ' if with_places else ''}{escape(finding.message)} "
             f'<a href="line:{line.key}" style="color: {colours.accent}">{link}</a></td></tr>'

@@ -12,6 +12,7 @@ from planner.gui.inputs.fields import reason
 from planner.gui.tabs.compare.study import StudyPage, holding, split
 from planner.gui.widgets.basics import card, column, label, row, tip
 from planner.gui.widgets.chart_deck import ChartCard
+from planner.gui.widgets.columns import on_two_lines
 from planner.gui.widgets.table_view import ReportTableView
 from planner.report.comparison import (
     comparison_answer,
@@ -21,6 +22,7 @@ from planner.report.comparison import (
     turning_points,
 )
 from planner.sizing.sized import Sized, size_all
+from planner.studies.comparison import errors
 
 _SPEED = "design.relative_speed"
 _CURRENT_MARK = "● "
@@ -39,6 +41,7 @@ class SideBySidePage(StudyPage):
         self.table.horizontalHeader().setSectionsClickable(True)
         self.table.horizontalHeader().setToolTip(tip("Click a design to make it the current one."))
         self.table.freeze_first_column()
+        self.table.wrap_last_row()
         self.lay_out(self._arranged())
         self.table.horizontalHeader().sectionClicked.connect(self._select_column)
         self.table.activated.connect(self._go_to_line)
@@ -54,12 +57,16 @@ class SideBySidePage(StudyPage):
 
     def _show(self, sized: Sized, designs: list[Sized]) -> None:
         table = comparison_table(sized, designs)
-        columns = list(table.columns)
+        columns = [on_two_lines(name) for name in table.columns]
+        for position, design in enumerate(designs, 1):
+            if errors(design):
+                columns[position] += "\n(fails a check)"
         columns[1 + designs.index(sized)] = _CURRENT_MARK + columns[1 + designs.index(sized)]
         self.answer.show_answer(comparison_answer(sized, designs))
         self.table.show_table(replace(table, columns=columns))
+        self.table.scrollTo(self.table.table_model.index(max(self.table.rowAt(0), 0), 1 + designs.index(sized)))
         self.turning.setText(" ".join(turning_points(sized, designs)))
-        self.note.setText(table.note)
+        self.note.setText(f"{table.note} Double-click a figure to see why.")
         for place, make in zip(self.charts, (side_by_side_chart, cost_and_work_chart), strict=True):
             place.show_chart(make(sized, designs), sized.sheet.currency)
 
@@ -88,4 +95,4 @@ class SideBySidePage(StudyPage):
         tables = column(card(column(self.table, self.note, margin=4, spacing=2)), card(turning))
         tables.setStretch(0, 1)
         charts = split(Qt.Orientation.Vertical, *((place, 1) for place in self.charts))
-        return split(Qt.Orientation.Horizontal, (holding(tables), 58), (charts, 42))
+        return split(Qt.Orientation.Horizontal, (holding(tables), 61), (charts, 39))
