@@ -1,9 +1,10 @@
 """Finding entries: a plan's own copies first, then the user's catalog, then the one that ships."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
 from planner.catalog.compute import Accelerator, Memory, System
 from planner.catalog.entry import Entry
@@ -17,6 +18,8 @@ from planner.paths import CATALOGS
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 
+_HEADING = re.compile(r'^\["?([^"\]]+)"?\]$', re.MULTILINE)
+
 CATALOG_DATE = "2026-12"
 KINDS: dict[str, type[Entry]] = {
     kind.kind: kind
@@ -28,13 +31,17 @@ KINDS: dict[str, type[Entry]] = {
 
 
 @cache
-def _shipped_tables(kind: str) -> dict[str, Any]:
-    return tomllib.loads((CATALOGS / f"{kind}.toml").read_text(encoding="utf-8"))
+def _shipped_tables(kind: str) -> dict[str, str]:
+    """Each entry's text, unparsed. A plan uses a few entries of a file, and parsing them all would slow each start."""
+    _, *parts = _HEADING.split((CATALOGS / f"{kind}.toml").read_text(encoding="utf-8"))
+    return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
 @cache
 def _shipped_entry(kind: str, entry_id: str) -> Entry:
-    return KINDS[kind].checked({"id": entry_id, **_shipped_tables(kind)[entry_id]}, f"{kind}.toml, {entry_id}")
+    return KINDS[kind].checked(
+        {"id": entry_id, **tomllib.loads(_shipped_tables(kind)[entry_id])}, f"{kind}.toml, {entry_id}"
+    )
 
 
 class Catalog:

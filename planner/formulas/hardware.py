@@ -1,9 +1,9 @@
 """The design's hardware, as figures that every other worksheet draws on."""
 
-from dataclasses import dataclass
 
 from planner.catalog.compute import Accelerator, Memory, System
 from planner.catalog.storage import DRIVE_WRITES, THOUSAND_IOPS, Drive
+from planner.formulas.bundle import bundle
 from planner.formulas.picker import Picker
 from planner.sheet import (
     Input,
@@ -30,7 +30,7 @@ REFERENCE_GPU = "h100-sxm"
 """Work is counted in hours of this GPU, so that designs can be compared on it."""
 
 
-@dataclass(frozen=True)
+@bundle
 class Gpu:
     entry: Accelerator
     memory: Input
@@ -41,7 +41,7 @@ class Gpu:
     relative_speed: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class Links:
     domain: Line
     scale_up: Line
@@ -53,7 +53,7 @@ class Links:
     efficiency: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class Host:
     memory: Input
     bandwidth: Line
@@ -65,7 +65,7 @@ class Host:
     coherent_rate: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class Flash:
     drive: Drive
     extra_drives: Input
@@ -82,7 +82,7 @@ class Flash:
     write: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class Hardware:
     system: System
     nodes: Input

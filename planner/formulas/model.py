@@ -1,9 +1,9 @@
 """A workload's model: the counts that come from its shape, and the verdict on whether it fits."""
 
-from dataclasses import dataclass
 
 from planner.catalog.models.layers import Mixer
 from planner.catalog.models.shape import Model
+from planner.formulas.bundle import bundle
 from planner.formulas.picker import Picker
 from planner.sheet import (
     Expr,
@@ -32,7 +32,7 @@ SIXTEEN_BITS = constant(2, u.BYTE)
 _PLAYBOOK = reported("Ultra-Scale Playbook: 90% of runs worked below 80% full, and a third of those above", "2025")
 
 
-@dataclass(frozen=True)
+@bundle
 class ModelLines:
     shape: Model
     depth: Line

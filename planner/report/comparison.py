@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from planner.formulas.budget.unit_costs import RESERVED_OFFERS
 from planner.report.charts import Axis, Bars, BarSeries, Chart, Curve, Notice, Plot
 from planner.report.naming import full_label
 from planner.report.page import Answer, Cell, ChartMaker, Figure, Row, Table, Verdict, line_cell
@@ -145,7 +146,7 @@ def turning_points(sized: Sized, designs: Sequence[Sized]) -> list[str]:
     sentences = list(dict.fromkeys(map(flip_text, flips(designs))))
     if is_priced(sized):
         ties = [f"a rental price of {sized.text('budget.break_even_price')}"]
-        if sized.plain("budget.cloud_offer") != "reserved" and sized["budget.break_even_utilisation"] <= 1:
+        if sized.plain("budget.cloud_offer") not in RESERVED_OFFERS and sized["budget.break_even_utilisation"] <= 1:
             ties.append(f"{sized.text('budget.break_even_utilisation')} utilisation")
         sentences.append(f"Renting beats {sized.title} below {' or '.join(ties)}.")
     return sentences

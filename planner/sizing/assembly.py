@@ -4,12 +4,11 @@ What is bought depends on what the workloads ask for, never on their solved layo
 can price a GPU-hour before any job needs that price, and stays right when a workbook is edited.
 """
 
-from dataclasses import dataclass
-
 from planner.formulas.budget.bill import Bill, Item
 from planner.formulas.budget.capital import OWN, STORAGE, Capital, buy_equipment, buy_room, capital, own_line
 from planner.formulas.budget.running import Cash, cash_flow, money_basis
 from planner.formulas.budget.unit_costs import UnitCosts, service_costs, unit_costs
+from planner.formulas.bundle import bundle
 from planner.formulas.center.demand import Demand, demand
 from planner.formulas.center.gear import Load, it_load
 from planner.formulas.center.headroom import Headroom, headroom
@@ -54,7 +53,7 @@ from planner.sheet import units as u
 from planner.sheet.evaluation import Evaluator
 
 
-@dataclass(frozen=True)
+@bundle
 class Training:
     job: Job
     state: State
@@ -63,7 +62,7 @@ class Training:
     contents: Contents
 
 
-@dataclass(frozen=True)
+@bundle
 class Checkpoints:
     path: WritePath
     strategy: Strategy
@@ -71,7 +70,7 @@ class Checkpoints:
     costs: CheckpointCosts
 
 
-@dataclass(frozen=True)
+@bundle
 class Serving:
     service: Service
     weights: Weights
@@ -81,13 +80,13 @@ class Serving:
     offload: Offload
 
 
-@dataclass(frozen=True)
+@bundle
 class Deployment:
     replicas: Replicas
     ladder: Ladder
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@bundle
 class Parts:
     """The sheet's lines, by name and with their types. The dictionaries are by workload id."""
 

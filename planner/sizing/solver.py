@@ -80,7 +80,7 @@ def _nodes_allowed(result: Result, parts: Parts) -> Solution:
     beyond = MOST_NODES // step + 1
     gaps = {allowance.limit.check.key: (0, beyond) for allowance in limited}
     while open_gaps := {key: gap for key, gap in gaps.items() if gap[1] - gap[0] > 1}:
-        counts = np.unique(np.concatenate([_counts_within(*gap) for gap in open_gaps.values()]))
+        counts = np.concatenate([_counts_within(*gap) for gap in set(open_gaps.values())])
         passes = result.vary({parts.hardware.nodes.key: counts * step}, list(open_gaps))
         for key, (low, high) in open_gaps.items():
             low = int(counts[(passes[key] == 1) & (counts < high)].max(initial=low))

@@ -1,9 +1,12 @@
+import tomllib
+
 import pytest
 
 from planner.catalog.compute import Accelerator, System
 from planner.catalog.entry import Priced
 from planner.catalog.library import KINDS, Catalog
 from planner.catalog.network import Optic, Switch
+from planner.paths import CATALOGS
 from planner.sheet import Confidence
 
 CATALOG = Catalog()
@@ -33,3 +36,9 @@ def test_unknown_is_not_zero_and_an_estimate_is_marked():
 def test_usable_memory_is_measured_where_it_can_be():
     assert CATALOG.get(Accelerator, "h100-sxm").usable_memory().value == pytest.approx(79.19 * 2**30)
     assert CATALOG.get(Accelerator, "mi355x").usable_memory().source.confidence is Confidence.ESTIMATE
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_reading_entry_by_entry_gives_what_the_whole_file_holds(name):
+    tables = tomllib.loads((CATALOGS / f"{name}.toml").read_text(encoding="utf-8"))
+    assert CATALOG.all(KINDS[name]) == [KINDS[name](id=entry_id, **table) for entry_id, table in tables.items()]

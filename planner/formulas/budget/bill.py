@@ -1,9 +1,10 @@
 """The bill of materials. A quote replaces a price, or a quantity, as an override of its line."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 
 from planner.catalog.entry import Priced
+from planner.formulas.bundle import bundle
 from planner.sheet import (
     Expr,
     Fact,
@@ -26,7 +27,7 @@ from planner.sheet import units as u
 _FRESH_MONTHS = 12
 
 
-@dataclass(frozen=True)
+@bundle
 class Item:
     label: str
     category: str

@@ -1,10 +1,10 @@
 """What is bought, and the capital that it comes to."""
 
-from dataclasses import dataclass
 
 from planner.catalog.network import Optic
 from planner.catalog.site import Price
 from planner.formulas.budget.bill import Bill, Item
+from planner.formulas.bundle import bundle
 from planner.formulas.center.gear import AIR, LIQUID, REAR_DOOR, Load
 from planner.formulas.center.networks import Networks
 from planner.formulas.center.racks import Racks
@@ -42,7 +42,7 @@ _AIR_FIT_OUT = Fact(
 _PATCH_CABLE = Fact(15, estimate("Estimate for a copper patch cable", "2026-12"))
 
 
-@dataclass(frozen=True)
+@bundle
 class Capital:
     servers: Item
     storage: Item

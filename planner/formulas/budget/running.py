@@ -1,11 +1,11 @@
 """Running costs, cash by year, and the total against the budget."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from planner.catalog.site import Price
 from planner.formulas.budget.bill import Item
 from planner.formulas.budget.capital import Capital
+from planner.formulas.bundle import bundle
 from planner.formulas.center.room import Limit, Room, limit_check
 from planner.formulas.model import holds
 from planner.formulas.picker import Picker
@@ -38,14 +38,14 @@ CURRENCIES = (
 _MOST_YEARS = 15
 
 
-@dataclass(frozen=True)
+@bundle
 class Basis:
     exchange_rate: Line
     year_count: int
     years: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class Cash:
     rows: dict[str, tuple[Line, ...]]
     """By year, from year 0, when the capital is spent."""

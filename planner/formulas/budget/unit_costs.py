@@ -1,9 +1,9 @@
 """The cost of a GPU-hour and of a unit of work, and owning against renting."""
 
-from dataclasses import dataclass
 
 from planner.catalog.site import Price
 from planner.formulas.budget.running import Basis, Cash
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.picker import Picker
 from planner.formulas.serving.replicas import Replicas
@@ -28,7 +28,7 @@ RESERVED_OFFERS = ("reserved", "capacity-block")
 OFFERS = ("on-demand", "hyperscaler", *RESERVED_OFFERS)
 
 
-@dataclass(frozen=True)
+@bundle
 class UnitCosts:
     utilisation: Input
     gpu_hour: Line

@@ -1,8 +1,8 @@
 """Demand against what the design provides. Services hold their GPUs all year; jobs and pools share the rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.center.pools import GPU_HOURS_A_YEAR
 from planner.formulas.hardware import Hardware
 from planner.sheet import (
@@ -24,7 +24,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 
-@dataclass(frozen=True)
+@bundle
 class Demand:
     needed: Line
     needed_at_end: Line

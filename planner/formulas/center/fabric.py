@@ -1,8 +1,8 @@
 """The compute fabric: a rail-aligned tree, counted as NVIDIA's reference architectures count it."""
 
-from dataclasses import dataclass
 
 from planner.catalog.network import Optic, Switch
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.picker import Picker
 from planner.sheet import (
@@ -29,7 +29,7 @@ LINKS = u.count_of("links")
 _RULE = published("Reproduces the switch counts of NVIDIA's DGX SuperPOD reference architectures", "2025")
 
 
-@dataclass(frozen=True)
+@bundle
 class SwitchLines:
     entry: Switch
     optic: Optic
@@ -38,7 +38,7 @@ class SwitchLines:
     optic_links: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class Network:
     name: str
     title: str
@@ -48,7 +48,7 @@ class Network:
     transceivers: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class Fabric:
     network: Network
     leaves: Line

@@ -1,7 +1,7 @@
 """The support gear around the GPU servers, and the power that all of it draws."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.center.fabric import Network
 from planner.formulas.center.networks import Networks
 from planner.formulas.center.storage import SharedStorage, StorageTier
@@ -28,7 +28,7 @@ _TALLEST_ENCLOSURE = 4
 _CDU = reported("In-rack coolant unit: vendor figure", "2026-10")
 
 
-@dataclass(frozen=True)
+@bundle
 class Gear:
     """`power`, `height` and `weight` are for one, and may be unknown."""
 
@@ -42,7 +42,7 @@ class Gear:
     weight: Expr | None = None
 
 
-@dataclass(frozen=True)
+@bundle
 class Load:
     gear: tuple[Gear, ...]
     unit_power: Line

@@ -1,9 +1,9 @@
 """The nodes that each limit allows, and the limit that binds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from planner.formulas.budget.running import Cash
+from planner.formulas.bundle import bundle
 from planner.formulas.center.racks import Racks
 from planner.formulas.center.room import Limit, Room
 from planner.formulas.model import holds
@@ -28,14 +28,14 @@ NO_LIMIT = "no limit"
 _TITLES = {"power": "Room power", "racks": "Rack positions", "floor": "Floor area", "budget": "Budget"}
 
 
-@dataclass(frozen=True)
+@bundle
 class Allowance:
     title: str
     limit: Limit
     nodes: Input
 
 
-@dataclass(frozen=True)
+@bundle
 class Headroom:
     allowances: Sequence[Allowance]
     nodes: Line

@@ -1,7 +1,7 @@
 """The networks beside the compute fabric: storage, front-end and out-of-band."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.center.fabric import LINKS, Fabric, Network, SwitchLines, compute_fabric, pick_switch, wired
 from planner.formulas.center.storage import SharedStorage
 from planner.formulas.center.storage_needs import SUPERPOD
@@ -27,7 +27,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 
-@dataclass(frozen=True)
+@bundle
 class Networks:
     fabric: Fabric
     storage: Network

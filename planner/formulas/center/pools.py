@@ -1,7 +1,7 @@
 """A general pool of GPU work, given as hours and a read rate."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.sheet import (
     Line,
     Preset,
@@ -25,7 +25,7 @@ _READ_RATES = {
 }
 
 
-@dataclass(frozen=True)
+@bundle
 class Pool:
     s: Section
     busy_gpus: Line

@@ -4,8 +4,8 @@ Support gear goes into bays, each as large as the largest device. That wastes a 
 but it is a closed form, and a packing that always works.
 """
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.center.gear import Gear, Load
 from planner.formulas.hardware import Hardware
 from planner.formulas.model import holds
@@ -37,7 +37,7 @@ _TINY = 1e-9
 """Keeps a division by a size of zero finite."""
 
 
-@dataclass(frozen=True)
+@bundle
 class Size:
     power: Expr
     height: Expr
@@ -58,7 +58,7 @@ class Size:
         )
 
 
-@dataclass(frozen=True)
+@bundle
 class Racks:
     power_limit: Input
     height: Line

@@ -1,8 +1,8 @@
 """The room: its limits, feeds, cooling, floor, energy and carbon."""
 
-from dataclasses import dataclass
 
 from planner.catalog.site import Guideline
+from planner.formulas.bundle import bundle
 from planner.formulas.center.gear import AIR, LIQUID, REAR_DOOR, Load
 from planner.formulas.center.racks import Racks
 from planner.formulas.hardware import Hardware
@@ -42,7 +42,7 @@ _RACK_COOLING = {
 }
 
 
-@dataclass(frozen=True)
+@bundle
 class Limit:
     """One of the room's or the budget's limits, with the check that tests it."""
 
@@ -52,7 +52,7 @@ class Limit:
     check: Check
 
 
-@dataclass(frozen=True)
+@bundle
 class Room:
     cooling: Choice
     cooling_suits: Check

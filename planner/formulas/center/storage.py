@@ -1,8 +1,8 @@
 """Storage as building blocks of the chosen systems: the fast file system, and the tiers behind it."""
 
-from dataclasses import dataclass
 
 from planner.catalog.storage import CheckpointResult, Io500Result, StorageSystem
+from planner.formulas.bundle import bundle
 from planner.formulas.center.storage_needs import SUPERPOD, StorageNeeds
 from planner.formulas.hardware import Hardware
 from planner.formulas.picker import Picker
@@ -30,7 +30,7 @@ _GUIDANCE = {"standard": (40, 20), "enhanced": (125, 62)}
 """GB/s of read and write for one scalable unit."""
 
 
-@dataclass(frozen=True)
+@bundle
 class StorageTier:
     name: str
     title: str
@@ -44,7 +44,7 @@ class StorageTier:
     height: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class SharedStorage:
     needs: StorageNeeds
     tiers: tuple[StorageTier, ...]

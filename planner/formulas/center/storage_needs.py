@@ -1,8 +1,8 @@
 """What the workloads ask of shared storage: rates, capacity and files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.center.pools import Pool
 from planner.formulas.checkpoints.contents import Contents
 from planner.formulas.hardware import Hardware
@@ -27,7 +27,7 @@ SUPERPOD = published("NVIDIA DGX SuperPOD reference architectures", "2025")
 _FILES = u.count_of("files")
 
 
-@dataclass(frozen=True)
+@bundle
 class StorageNeeds:
     users: Line
     fill_limit: Line

@@ -1,8 +1,8 @@
 """How often to save: the policies side by side, and the goodput and length of a run under the one in force."""
 
-from dataclasses import dataclass
 
 from planner.catalog.storage import DRIVE_WRITES
+from planner.formulas.bundle import bundle
 from planner.formulas.checkpoints.contents import Contents
 from planner.formulas.checkpoints.goodput import EXACT, best_interval
 from planner.formulas.checkpoints.strategies import Strategy
@@ -38,14 +38,14 @@ POLICIES = {
 _RULE = published("MLCommons' rule of thumb for the MLPerf Storage checkpoint workload", "2025")
 
 
-@dataclass(frozen=True, eq=False)
+@bundle
 class Policy:
     interval: Line
     goodput: Line
     run_time: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class Cadence:
     choice: Choice
     policies: dict[str, Policy]

@@ -1,7 +1,8 @@
 """Saves and failures in money, and what faster storage would be worth."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from planner.formulas.bundle import bundle
 from planner.formulas.checkpoints.cadence import POLICIES, Cadence
 from planner.formulas.checkpoints.goodput import Saves, best_interval
 from planner.formulas.checkpoints.strategies import Strategy
@@ -18,7 +19,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 
-@dataclass(frozen=True)
+@bundle
 class CheckpointCosts:
     save: Line
     failure: Line

@@ -3,8 +3,8 @@
 Failures are Poisson, and strike computing, saving and restarting alike. An interval is compute time, stall excluded.
 """
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.sheet import (
     Confidence,
     Expr,
@@ -28,20 +28,20 @@ _SHORTEST_INTERVAL = constant(1, u.MILLISECOND)
 """Saves that cost nothing would otherwise be best made at an interval of zero."""
 
 
-@dataclass(frozen=True)
+@bundle
 class Failures:
     mtbf: Expr
     downtime: Expr
 
 
-@dataclass(frozen=True)
+@bundle
 class Saves:
     stall: Expr
     drain: Expr
     restart: Expr
 
 
-@dataclass(frozen=True)
+@bundle
 class SecondLevel:
     """Every k-th local save is also written to shared storage, which a share of the failures needs."""
 

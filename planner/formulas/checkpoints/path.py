@@ -1,7 +1,7 @@
 """The write path from GPU memory to durable storage. The slowest stage sets the rate."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.center.storage import SharedStorage
 from planner.formulas.checkpoints.contents import Contents
 from planner.formulas.hardware import Hardware
@@ -20,7 +20,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 
-@dataclass(frozen=True)
+@bundle
 class WritePath:
     stages: dict[str, Line]
     slowest: Outcome

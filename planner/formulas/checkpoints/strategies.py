@@ -1,7 +1,7 @@
 """The four ways to save, side by side, and the one in force."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.checkpoints.contents import Contents
 from planner.formulas.checkpoints.goodput import (
     EXACT,
@@ -63,14 +63,14 @@ _FAILURE_RATES = {
 }
 
 
-@dataclass(frozen=True)
+@bundle
 class Compared:
     stall: Line
     interval: Line
     goodput: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class Strategy:
     choice: Choice
     mtbf: Line

@@ -1,8 +1,8 @@
 """The ladder at the service's size: what each tier holds and must deliver, and whether loading beats recomputing."""
 
-from dataclasses import dataclass
 
 from planner.catalog.storage import DRIVE_WRITES, THOUSAND_IOPS
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.serving.cache import CacheSize
 from planner.formulas.serving.memory import ServingMemory
@@ -33,7 +33,7 @@ from planner.sheet import units as u
 _MOONCAKE = reported("After Qin et al., Mooncake, FAST 2025, equation 2", "2025")
 
 
-@dataclass(frozen=True)
+@bundle
 class Rung:
     tier: Tier
     held: Line

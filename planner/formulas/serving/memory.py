@@ -1,7 +1,7 @@
 """One serving GPU's memory: weights, the engine's overhead, and the pool that is left for the cache."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.model import DOES_NOT_FIT, fit_verdict
 from planner.formulas.serving.cache import CacheSize
@@ -24,7 +24,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 
-@dataclass(frozen=True)
+@bundle
 class ServingMemory:
     budget: Line
     resident: Line

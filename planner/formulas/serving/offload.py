@@ -1,7 +1,7 @@
 """How far down the tiers a service's cache goes, and the traffic that this makes."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.serving.cache import CacheSize
 from planner.formulas.serving.service import Service
 from planner.sheet import (
@@ -21,7 +21,7 @@ DEPTHS = ("none", "host", "flash", "shared")
 SHARED_STORAGE, CONTEXT_MEMORY = "shared storage", "context memory"
 
 
-@dataclass(frozen=True)
+@bundle
 class Offload:
     depth: Choice
     policy: Choice

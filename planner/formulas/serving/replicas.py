@@ -1,7 +1,7 @@
 """How many replicas a service needs, sized on memory, decode and prefill together."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.serving.memory import ServingMemory
 from planner.formulas.serving.offload import Offload
@@ -28,7 +28,7 @@ from planner.sheet import units as u
 _REPLICAS = u.count_of("replicas")
 
 
-@dataclass(frozen=True)
+@bundle
 class Replicas:
     count: Line
     gpus: Line

@@ -1,8 +1,8 @@
 """What an inference service asks for: its model, its traffic and its latency targets."""
 
-from dataclasses import dataclass
 
 from planner.catalog.software import Engine
+from planner.formulas.bundle import bundle
 from planner.formulas.model import ModelLines, check_context, divides, model_lines
 from planner.formulas.picker import Picker
 from planner.sheet import (
@@ -30,7 +30,7 @@ _PRESETS = {
 }
 
 
-@dataclass(frozen=True)
+@bundle
 class Traffic:
     sequences: Input
     reuse: Input
@@ -43,7 +43,7 @@ class Traffic:
     token_time_target: Input
 
 
-@dataclass(frozen=True)
+@bundle
 class Service:
     s: Section
     model: ModelLines

@@ -1,7 +1,7 @@
 """Serving speed by a roofline: each step takes as long as its reading or its arithmetic, whichever is slower."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.model import MULTIPLY_ADD, SIXTEEN_BITS, holds
 from planner.formulas.serving.cache import CacheSize
@@ -28,7 +28,7 @@ from planner.sheet import units as u
 _FITTED = estimate("Fitted to TensorRT-LLM's published throughput", "2026-12")
 
 
-@dataclass(frozen=True)
+@bundle
 class Prefill:
     per_token: Line
     attention: Line
@@ -36,7 +36,7 @@ class Prefill:
     new: Line
 
 
-@dataclass(frozen=True)
+@bundle
 class ServingSpeed:
     decode_ceiling: Line
     prefill: Prefill

@@ -1,8 +1,8 @@
 """What each tier below the GPU offers one replica: G2 host memory, G3 local flash, G4 a shared tier."""
 
-from dataclasses import dataclass
 
 from planner.catalog.storage import THOUSAND_IOPS
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.serving.cache import CacheSize
 from planner.formulas.serving.offload import CONTEXT_MEMORY, Offload
@@ -25,7 +25,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 
-@dataclass(frozen=True)
+@bundle
 class Tier:
     """`held` and `iops` are for one replica, except in the shared tier, where they are for the whole service."""
 

@@ -1,8 +1,8 @@
 """What one micro-batch leaves on a GPU for the backward pass. Attention scores are not kept (flash attention)."""
 
-from dataclasses import dataclass
 
 from planner.catalog.models.layers import Experts, FeedForward
+from planner.formulas.bundle import bundle
 from planner.formulas.model import SIXTEEN_BITS, shape_fact
 from planner.formulas.training.job import Job
 from planner.formulas.training.state import State, framework_fact
@@ -18,7 +18,7 @@ from planner.sheet import units as u
 _KORTHIKANTI = reported("After Korthikanti et al., arXiv 2205.05198, for gated and grouped layers", "2022")
 
 
-@dataclass(frozen=True)
+@bundle
 class Activations:
     layer: Line
     kept_per_layer: Line

@@ -1,8 +1,8 @@
 """What a training job asks for, and how it is laid out over GPUs."""
 
-from dataclasses import dataclass
 
 from planner.catalog.software import Framework
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.model import ModelLines, check_context, divides, model_lines, shape_fact
 from planner.formulas.picker import Picker
@@ -25,7 +25,7 @@ MOST_GPUS = 2_000_000
 FEWEST, WHOLE_CLUSTER = "fewest", "all"
 
 
-@dataclass(frozen=True)
+@bundle
 class Layout:
     gpus: Input
     tp: Input
@@ -48,7 +48,7 @@ class Layout:
     fewest_gpus: Input
 
 
-@dataclass(frozen=True)
+@bundle
 class Job:
     s: Section
     model: ModelLines

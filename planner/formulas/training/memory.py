@@ -1,7 +1,7 @@
 """Training memory on the fullest GPU, part by part, and the verdict."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.model import DOES_NOT_FIT, TIGHT, fit_verdict, holds
 from planner.formulas.training.job import Job
@@ -31,7 +31,7 @@ _PARTS = {
 _FITTED = estimate("Fitted to measured runs")
 
 
-@dataclass(frozen=True)
+@bundle
 class Memory:
     parts: dict[str, Line]
     slack: Line

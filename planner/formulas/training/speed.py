@@ -1,7 +1,7 @@
 """Training speed, as the GPU time that a token costs: arithmetic, exposed communication, and the pipeline's bubble."""
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.hardware import Hardware
 from planner.formulas.model import MULTIPLY_ADD, SIXTEEN_BITS, holds
 from planner.formulas.training.activations import Activations
@@ -31,7 +31,7 @@ _FITTED = estimate("Fitted to tuned Llama runs of Megatron-Bridge and the Llama 
 _SMALLEST_FITTED = 60e9
 
 
-@dataclass(frozen=True)
+@bundle
 class Speed:
     per_gpu: Line
     job: Line

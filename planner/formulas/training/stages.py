@@ -4,8 +4,8 @@ The first holds the most micro-batches and the last holds the logits, so one of 
 On each, the peak is the largest of three moments, not their sum: at the loss, after backward, and at the step.
 """
 
-from dataclasses import dataclass
 
+from planner.formulas.bundle import bundle
 from planner.formulas.model import SIXTEEN_BITS
 from planner.formulas.training.activations import Activations
 from planner.formulas.training.job import Job
@@ -24,7 +24,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 
-@dataclass(frozen=True)
+@bundle
 class Stage:
     layers: Line
     parameters: Line
