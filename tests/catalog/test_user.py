@@ -1,3 +1,6 @@
+import tomllib
+from pathlib import Path
+
 import openpyxl
 import pytest
 
@@ -81,3 +84,17 @@ def test_a_price_list_of_several_kinds(tmp_path):
     assert "not in EUR" in euros
     assert "not in the catalog" in unknown
     assert total == "total"
+
+
+def test_a_catalog_saved_in_format_1_opens_whole(monkeypatch):
+    """These files are never edited: they stand for the catalogs that users have saved."""
+    home = Path(__file__).parents[1] / "fixtures" / "format-1"
+    monkeypatch.setenv("PLANNER_HOME", str(home))
+    library, problems = load_library()
+    assert not problems
+    for name in ("systems", "models"):
+        saved = tomllib.loads((home / "catalog" / f"{name}.toml").read_text(encoding="utf-8"))["entries"]
+        for entry_id, fields in saved.items():
+            assert (
+                fields.items() <= library.get(KINDS[name], entry_id).model_dump(mode="json", exclude_none=True).items()
+            )
