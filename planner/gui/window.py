@@ -17,7 +17,7 @@ from planner.gui.menus import Commands
 from planner.gui.model_entry import ModelEntry
 from planner.gui.plan_files import PlanFiles
 from planner.gui.status import StatusBar
-from planner.gui.tabs.base import LazyTab
+from planner.gui.tabs.base import SHORT_SCREEN, LazyTab
 from planner.gui.tabs.page import PageTab, workload_kinds
 from planner.gui.tabs.workloads import add_named_workload
 from planner.plan.document import WorkloadKind
@@ -41,7 +41,8 @@ class MainWindow(QMainWindow):
         self.status, self.tabs = StatusBar(document), QTabWidget()
         pages = {page.topic.value: partial(self._page_tab, page) for page in PAGES}
         builders: dict[str, Callable[[], QWidget]] = {CATALOG: self._catalog_tab, **pages, COMPARE: self._compare_tab}
-        self._holders = {title: LazyTab(build) for title, build in builders.items()}
+        is_short = self.screen().availableSize().height() < SHORT_SCREEN
+        self._holders = {title: LazyTab(build, scrolls=is_short) for title, build in builders.items()}
         self.tabs.tabBar().setObjectName("main")
         self.tabs.tabBar().setAccessibleName("Tabs")
         for title, holder in self._holders.items():

@@ -177,3 +177,14 @@ def test_a_failed_check_does_not_push_designs_out_of_view(open_window, settled):
     assert "not met" in table.table_model.rows[-1].cells[1].text
     assert table.horizontalHeader().length() <= table.viewport().width()
     assert table.rowHeight(table.table_model.rowCount() - 1) > 2 * table.rowHeight(0)
+
+
+def test_the_winners_figure_leads_to_its_line_on_its_design(open_window, settled):
+    window = open_window(STARTER.with_name("campus.plan.json"))
+    page = settled(window.show_tab("Compare").show_page(SIDE_BY_SIDE))
+    tile = next(tile for tile in page.answer.tiles if tile.caption.text() == "capital")
+    shown = tile.value.text()
+    assert shown != window.document.sized.text("budget.capital")
+    tile.click()
+    assert window.current_tab().details.why.key == "budget.capital"
+    assert window.document.sized.text("budget.capital") == shown

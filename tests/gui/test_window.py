@@ -246,3 +246,13 @@ def test_this_pyside_survives_many_signals():
         "for _ in range(5000): sender.sent.emit()\n"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_on_a_short_screen_the_tabs_scroll_and_the_answer_is_whole(qtbot, open_window, monkeypatch):
+    monkeypatch.setattr("planner.gui.window.SHORT_SCREEN", 10_000)
+    window = open_window()
+    window.resize(960, 540)
+    answer = window.show_tab(Topic.BUDGET).answer
+    labels = [answer.sentence, *(tile.caption for tile in answer.tiles)]
+    qtbot.waitUntil(lambda: all(each.height() >= each.heightForWidth(each.width()) for each in labels))
+    assert window.height() == 540

@@ -121,7 +121,7 @@ def _add_axes(drawing: Drawing, bars: Bars) -> _Field:
 def _add_bars(drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field) -> None:
     look = drawing.look
     abreast = 1 if bars.stacked else len(bars.series)
-    thickness = min(field.pitch * 0.72 / abreast, 80 * look.scale)
+    thickness = min(field.pitch * 0.72 / abreast, (56 if bars.horizontal else 80) * look.scale)
     spans, ends = bar_spans(bars), []
     for order, series in enumerate(bars.series):
         colour, offset = series.hue.colour(look.dark), (order % abreast - abreast / 2) * thickness

@@ -19,6 +19,8 @@ from planner.sizing.sized import Sized
 
 _FIGURES = 6
 _AUTO = "auto"
+_LONGEST_REPEATED_UNIT = 8
+"""In letters. "2,000 conversations" does not fit its box, and the label already says it."""
 _LABEL_SHARE, _EDITOR_SHARE = 10, 9
 
 
@@ -142,6 +144,8 @@ class NumberField(Field):
     def _show(self, sized: Sized) -> None:
         line = sized.line(self.key)
         text = typed_form(sized[line], line, sized.sheet.currency)
+        if len(line.unit.symbol) > _LONGEST_REPEATED_UNIT and line.unit.symbol in line.label.lower():
+            text = text.removesuffix(f" {line.unit.symbol}")
         if self._is_set(sized) or (isinstance(line, Input) and not line.auto):
             unit = line.unit.label(sized.sheet.currency)
             self._box.show_value(text, f"not set ({unit})" if unit else "not set")

@@ -2,25 +2,46 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from planner.gui import theme
 from planner.gui.document import Document
 from planner.gui.widgets.basics import column
 
+SHORT_SCREEN = 640
+"""A screen with less height, such as 1080 pixels at 200%, cannot hold a tab."""
+_SCROLLED_HEIGHT = 600
+
+
+class ScrolledTab(QScrollArea):
+    """Gives a tab a usable height on a short screen."""
+
+    def __init__(self, tab: QWidget) -> None:
+        super().__init__()
+        self._tab = tab
+        self.setProperty("role", "plain")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(tab)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # A resizable widget would take the far greater height that its wrapped labels and tables ask for.
+        room = self.viewport().size()
+        self._tab.resize(room.width(), max(room.height(), _SCROLLED_HEIGHT))
+        super().resizeEvent(event)
+
 
 class LazyTab(QWidget):
-    def __init__(self, build: Callable[[], QWidget]) -> None:
+    def __init__(self, build: Callable[[], QWidget], *, scrolls: bool = False) -> None:
         super().__init__()
-        self._build = build
+        self._build, self._scrolls = build, scrolls
         self.built: QWidget | None = None
 
     def content(self) -> QWidget:
         if self.built is None:
             self.built = self._build()
-            self.setLayout(column(self.built))
+            self.setLayout(column(ScrolledTab(self.built) if self._scrolls else self.built))
         return self.built
 
     def setVisible(self, visible: bool) -> None:

@@ -59,7 +59,6 @@ class AnswerBanner(QFrame):
         self._figures = row()
         self.setProperty("role", "banner")
         self.setAccessibleName("Answer")
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setLayout(column(row(self._mark, self.sentence), self._figures, margin=10))
         theme.events.changed.connect(self._show_mark)
 

@@ -150,6 +150,14 @@ class ChartDeck(QWidget):
         super().resizeEvent(event)
         if self._fitting_shape() != self._shape:
             self._draw()
+        self._fit_chips()
+
+    def _fit_chips(self) -> None:
+        """When their names would be cut short, only the charts in view are named, and the arrows reach the rest."""
+        others = self.tools.sizeHint().width() - self._chip_row.sizeHint().width()
+        all_fit = others + sum(chip.sizeHint().width() + 2 for chip in self.chips) <= self.width()
+        for chip in self.chips:
+            chip.setVisible(all_fit or chip.isChecked())
 
     def _fitting_shape(self) -> tuple[int, int]:
         if self.enlarge.isChecked() or not self.makers:
@@ -176,8 +184,10 @@ class ChartDeck(QWidget):
                 card.request(self.makers[shown[position]], *self._subject)
             else:
                 card.stop()
-        for position, chip in enumerate(self.chips):
-            chip.setChecked(position in shown)
+        if [chip.isChecked() for chip in self.chips] != [position in shown for position in range(len(self.chips))]:
+            for position, chip in enumerate(self.chips):
+                chip.setChecked(position in shown)
+            self._fit_chips()
         self.previous.setEnabled(shown.start > 0)
         self.next.setEnabled(shown.stop < len(self.makers))
 

@@ -21,8 +21,9 @@ from planner.report.comparison import (
     side_by_side_chart,
     turning_points,
 )
+from planner.report.page import Answer, Table
 from planner.sizing.sized import Sized, size_all
-from planner.studies.comparison import errors
+from planner.studies.comparison import errors, ranked
 
 _SPEED = "design.relative_speed"
 _CURRENT_MARK = "● "
@@ -31,6 +32,7 @@ _CURRENT_MARK = "● "
 class SideBySidePage(StudyPage):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
+        self._figure_columns: dict[str, int] = {}
         self.table, self.charts = ReportTableView(), (ChartCard(), ChartCard())
         self.turning, self.note = label(wrap=True), label(role="muted", wrap=True)
         self.speed, self.speed_caption, self.problem = ValueEdit(), label(wrap=True), label(role="error", wrap=True)
@@ -62,13 +64,28 @@ class SideBySidePage(StudyPage):
             if errors(design):
                 columns[position] += "\n(fails a check)"
         columns[1 + designs.index(sized)] = _CURRENT_MARK + columns[1 + designs.index(sized)]
-        self.answer.show_answer(comparison_answer(sized, designs))
+        self.answer.show_answer(self._linked_to_winner(comparison_answer(sized, designs), table, designs))
         self.table.show_table(replace(table, columns=columns))
         self.table.scrollTo(self.table.table_model.index(max(self.table.rowAt(0), 0), 1 + designs.index(sized)))
         self.turning.setText(" ".join(turning_points(sized, designs)))
         self.note.setText(f"{table.note} Double-click a figure to see why.")
         for place, make in zip(self.charts, (side_by_side_chart, cost_and_work_chart), strict=True):
             place.show_chart(make(sized, designs), sized.sheet.currency)
+
+    def go_to_figure(self, key: str) -> None:
+        self._select_column(self._figure_columns.get(key, 0))
+        super().go_to_figure(key)
+
+    def _linked_to_winner(self, answer: Answer, table: Table, designs: list[Sized]) -> Answer:
+        """The figures of a winner that is not the current design come with no key. Its column has their lines."""
+        self._figure_columns = {}
+        if not (order := ranked(designs)):
+            return answer
+        position = 1 + designs.index(order[0])
+        cells = (row.cells[position] for row in reversed(table.rows))
+        keys = {cell.text: cell.line.key for cell in cells if cell.line is not None}
+        self._figure_columns = {keys.get(figure.value, ""): position for figure in answer.figures if not figure.key}
+        return replace(answer, figures=[replace(f, key=f.key or keys.get(f.value, "")) for f in answer.figures])
 
     def _select_column(self, position: int) -> None:
         designs = self.document.sized.plan.designs

@@ -55,11 +55,14 @@ class StudyPage(LiveTab):
         self._poll.timeout.connect(self._show_progress)
         self.cancel.clicked.connect(self._give_up)
         self.again.clicked.connect(self.refresh)
-        self.answer.figure_selected.connect(self.line_wanted)
+        self.answer.figure_selected.connect(self.go_to_figure)
 
     @property
     def is_busy(self) -> bool:
         return self._poll.isActive()
+
+    def go_to_figure(self, key: str) -> None:
+        self.line_wanted.emit(key)
 
     def lay_out(self, results: QWidget, question: str = "", controls: Sequence[QWidget] = ()) -> None:
         """The question and its controls go on the left, as on the other tabs."""
