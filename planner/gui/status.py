@@ -65,6 +65,7 @@ class StatusBar(QStatusBar):
         self.warnings.clicked.connect(self.show_problems)
         self._note_timer.timeout.connect(self.note.clear)
         document.changed.connect(self.refresh)
+        document.changed.connect(self.open_file.hide)
         theme.events.changed.connect(self.refresh)
         self.refresh()
 
@@ -84,7 +85,7 @@ class StatusBar(QStatusBar):
             self.updates.setIcon(theme.icon("note", colours.accent))
 
     def say(self, text: str, written: Path | None = None) -> None:
-        """A file that was `written` is offered for opening, until the next note."""
+        """A file that was `written` is offered for opening, until the next note or edit."""
         if written is not None:
             self._file = QUrl.fromLocalFile(written.absolute())
             self.open_file.setText(literal(f"Open the {written.suffix} file"))

@@ -151,7 +151,7 @@ def test_names_give_way_last_when_a_table_is_short_of_room():
     widths, numeric = [300, 80, 380], [False, True, False]
     assert fitted_widths(widths, numeric, 600) == [300, 80, 220]
     assert fitted_widths(widths, numeric, 400) == widths
-    assert fitted_widths(widths, numeric, 350)[0] < 300
+    assert fitted_widths(widths, numeric, 350) == [270, 80, 380]
     assert fitted_widths(widths, numeric, 1520) == [600, 160, 760]
 
 

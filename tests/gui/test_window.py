@@ -73,7 +73,7 @@ def test_every_page_of_every_template_draws_its_answer_charts_and_tables(qtbot, 
             if workload:
                 tab.workloads.choose(workload.id)
             assert (
-                tab.answer.sentence.text()
+                tab.answer.sentence.text().replace("\N{NO-BREAK SPACE}", " ")
                 == view.answer(window.document.sized, workload.id if workload else "").sentence
             )
             assert len(tab.charts.chips) == len(view.charts)

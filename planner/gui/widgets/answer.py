@@ -1,5 +1,7 @@
 """The answer at the top of a tab: a verdict, one sentence and a few headline figures."""
 
+import re
+
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 
@@ -7,6 +9,7 @@ from planner.gui import theme
 from planner.gui.widgets.basics import column, label, row, set_state, tip
 from planner.report.page import Answer, Figure, Verdict
 
+_BEFORE_UNIT = re.compile(r"(?<=\d) (?=(?:[kMGTP]?[WB]|m?s|h|min)\b)")
 _ICON_SIZE = QSize(24, 24)
 _LOOKS = {Verdict.GOOD: "good", Verdict.CAUTION: "caution", Verdict.BAD: "bad"}
 """The name of each verdict's icon, and of its colour. The icons differ in shape."""
@@ -66,7 +69,7 @@ class AnswerBanner(QFrame):
         earlier, self.answer = self.answer, answer
         if answer == earlier:
             return
-        self.sentence.setText(answer.sentence)
+        self.sentence.setText(_BEFORE_UNIT.sub("\N{NO-BREAK SPACE}", answer.sentence))
         self.setAccessibleDescription(f"{answer.verdict}: {answer.sentence}")
         if earlier is None or earlier.verdict is not answer.verdict:
             set_state(self, "verdict", _LOOKS[answer.verdict])

@@ -15,10 +15,10 @@ def fitted_widths(widths: Sequence[int], numeric: Sequence[bool], room: int) -> 
     slack = [0 if numeric[at] else max(width - _NARROWEST_TEXT, 0) for at, width in enumerate(widths)]
     names = slack.index(max(slack[:2]))
     figures_end = max((at + 1 for at, is_numeric in enumerate(numeric) if is_numeric), default=len(widths))
-    for giving in ([0 if at == names else each for at, each in enumerate(slack)], slack):
-        for end in (len(widths), figures_end):
-            if (lacking := sum(widths[:end]) - room) <= sum(giving[:end]):
-                return [*_shared(widths[:end], giving[:end], -max(lacking, 0)), *widths[end:]]
+    others = [0 if at == names else each for at, each in enumerate(slack)]
+    for giving, end in ((others, len(widths)), (others, figures_end), (slack, figures_end)):
+        if (lacking := sum(widths[:end]) - room) <= sum(giving[:end]):
+            return [*_shared(widths[:end], giving[:end], -max(lacking, 0)), *widths[end:]]
     return list(widths)
 
 

@@ -25,7 +25,7 @@ class CatalogCharts(ChartDeck):
             (self.x_column, "Column on the horizontal axis"),
         ):
             box.setAccessibleName(name)
-            box.setMinimumContentsLength(16)
+            box.setMinimumContentsLength(18)
             box.committed.connect(self._choose_columns)
         chooser = QWidget()
         chooser.setLayout(

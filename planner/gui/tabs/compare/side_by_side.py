@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from planner.errors import InputError
@@ -66,11 +66,15 @@ class SideBySidePage(StudyPage):
         columns[1 + designs.index(sized)] = _CURRENT_MARK + columns[1 + designs.index(sized)]
         self.answer.show_answer(self._linked_to_winner(comparison_answer(sized, designs), table, designs))
         self.table.show_table(replace(table, columns=columns))
-        self.table.scrollTo(self.table.table_model.index(max(self.table.rowAt(0), 0), 1 + designs.index(sized)))
+        # Once the table has been laid out.
+        QTimer.singleShot(30, self, lambda: self._bring_into_view(1 + designs.index(sized)))
         self.turning.setText(" ".join(turning_points(sized, designs)))
         self.note.setText(f"{table.note} Double-click a figure to see why.")
         for place, make in zip(self.charts, (side_by_side_chart, cost_and_work_chart), strict=True):
             place.show_chart(make(sized, designs), sized.sheet.currency)
+
+    def _bring_into_view(self, position: int) -> None:
+        self.table.scrollTo(self.table.table_model.index(max(self.table.rowAt(0), 0), position))
 
     def go_to_figure(self, key: str) -> None:
         self._select_column(self._figure_columns.get(key, 0))
