@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from planner.report.charts import Box, Chart, Diagram
+from planner.report.charts import Box, Chart, Diagram, Notice
 from planner.report.palette import Hue
 from planner.report.wording import said
 from planner.sheet import Expr
@@ -19,6 +19,7 @@ GEAR_HUES = {
 }
 
 _RACKS_DRAWN = 8
+_MOST_PLACED = 100_000
 _BOXES_IN_A_LEVEL = 8
 _RACK_PITCH = 1.25
 
@@ -63,6 +64,13 @@ def rack_contents(sized: Sized) -> Iterator[list[Device]]:
 
 def rack_elevations(sized: Sized, _: str = "") -> Chart:
     racks, load = sized.parts.racks, sized.parts.load
+    if (
+        not sized[racks.total]
+        + sized[sized.parts.hardware.units]
+        + sum(_known(sized, gear.count) for gear in load.gear)
+        <= _MOST_PLACED
+    ):
+        return Notice("Rack elevations", f"{sized.text(racks.total)} and their devices are too many to draw.")
     runs: list[tuple[list[Device], int]] = []
     few = sized[racks.total] <= _RACKS_DRAWN
     for devices in rack_contents(sized):

@@ -92,7 +92,9 @@ def _layouts(sized: Sized, w: str) -> tuple[Layouts, list[str]]:
 def layouts_chart(sized: Sized, w: str) -> Chart:
     serving, (layouts, names) = sized.parts.serving[w], _layouts(sized, w)
     subject, shown = "Layouts by memory and speed", slice(len(names))
-    speeds = (layouts[serving.speed.peak_throughput] / layouts[serving.service.replica_gpus])[shown]
+    speeds = (layouts[serving.speed.peak_throughput] / (layouts[serving.service.tp] * layouts[serving.service.pp]))[
+        shown
+    ]
     if not (speeds > 0).any():
         return Notice(subject, "No layout that keeps the values that you have set has room for a conversation.")
     curve = Curve(

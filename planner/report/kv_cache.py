@@ -97,7 +97,7 @@ def nodes_chart(sized: Sized, w: str) -> Chart:
     )
     if not _is_sized(sized, w):
         return Notice(subject, _NO_ROOM)
-    most = sized[wanted] * max(2, 6 / sized[replicas.nodes])
+    most = sized[wanted] * max(2, 6 / max(sized[replicas.nodes], 1))
     over = np.unique(np.linspace(1, most, 25).round())
     curves = [
         swept(sized, "Without offload", wanted, over, replicas.nodes_without_offload, Hue.ORANGE),

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from planner.formulas.hardware import Hardware
 from planner.formulas.model import DOES_NOT_FIT, FITS, TIGHT
 from planner.formulas.serving.offload import DEPTHS
-from planner.formulas.training.job import MOST_GPUS, WHOLE_CLUSTER
+from planner.formulas.training.job import MOST_GPUS, MOST_WAYS, WHOLE_CLUSTER
 from planner.sheet import Line, Outcome
 from planner.sheet.evaluation import Array, vary
 from planner.sheet.result import Result
@@ -53,9 +53,9 @@ def _ranked(inputs: dict[str, Array], results: dict[str, Array], verdict: Outcom
 
 
 def _divisors(number: float, most: float = math.inf) -> list[int]:
-    whole = max(int(number), 1)
-    small = [d for d in range(1, math.isqrt(whole) + 1) if whole % d == 0]
-    return sorted({d for low in small for d in (low, whole // low) if d <= max(most, 1)})
+    whole, largest = max(int(number), 1), int(min(max(most, 1), MOST_WAYS))
+    small = [d for d in range(1, min(math.isqrt(whole), largest) + 1) if whole % d == 0]
+    return sorted({d for low in small for d in (low, whole // low) if d <= largest})
 
 
 def _choices(result: Result, line: Line, free: Sequence[int]) -> Sequence[int]:

@@ -25,6 +25,7 @@ HARD_CASES = [
     {"train.gpus": "7", "train.tp": "8"},
     {"train.gpus": "1", "train.model": "kimi-k2"},
     {"train.sequence": "64M"},
+    {"storage.datasets": "1e15", "serve.replicas": "0", "serve.replica_gpus": "0", "serve.heads": "1e20"},
     {"train.framework": "hf-trainer", "train.method": "qlora", "train.offload": "nvme"},
     {"serve.context": "100M"},
     {"serve.model": "deepseek-v4-pro", "serve.tp": "1", "serve.pp": "1"},

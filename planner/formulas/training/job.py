@@ -22,6 +22,7 @@ from planner.sheet import (
 from planner.sheet import units as u
 
 MOST_GPUS = 2_000_000
+MOST_WAYS = 65_536
 FEWEST, WHOLE_CLUSTER = "fewest", "all"
 
 
@@ -101,7 +102,7 @@ def training_job(s: Section, picker: Picker, hardware: Hardware) -> Job:
 
 def _layout(s: Section, model: ModelLines, hardware: Hardware, sequence: Line, global_batch: Input) -> Layout:
     def degree(name: str, label: str, help: str) -> Input:
-        return s.input(name, label, u.COUNT, 1, help, minimum=1, maximum=65_536, auto=True)
+        return s.input(name, label, u.COUNT, 1, help, minimum=1, maximum=MOST_WAYS, auto=True)
 
     gpus = s.input(
         "gpus", "Job size", u.GPUS, 8, "The GPUs that the job runs on.", minimum=1, maximum=MOST_GPUS, auto=True
