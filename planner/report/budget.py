@@ -35,7 +35,8 @@ def _renting(sized: Sized) -> str:
         return f"Renting would have to cost under {sized.text('budget.break_even_price')} to be cheaper."
     return (
         f"At {sized.text('budget.utilisation')} utilisation, "
-        f"renting costs {said(sized, abs(saves), 'budget.total')} {'more' if saves >= 0 else 'less'}."
+        f"renting at {sized.text('budget.cloud_price')} costs {said(sized, abs(saves), 'budget.total')} "
+        f"{'more' if saves >= 0 else 'less'}."
     )
 
 

@@ -8,7 +8,7 @@ from planner.report.charts import Axis, Bars, BarSeries, Chart, Curve, Notice, P
 from planner.report.drawings import fabric_diagram, rack_elevations
 from planner.report.page import Answer, ChartMaker, View
 from planner.report.palette import Hue, nth_hue
-from planner.report.wording import figure, problems_on, rule, said, series, verdict_of
+from planner.report.wording import figure, objection, problems_on, rule, said, series, verdict_of
 from planner.sheet import Severity, Topic
 from planner.sheet import units as u
 from planner.sizing.sized import Sized
@@ -46,6 +46,8 @@ def answer(sized: Sized, _: str = "") -> Answer:
     else:
         limit = f"The limit is {sized.text(headroom.nodes)}, set by {_cause(sized)}"
         sentence = f"The room takes it: {needs}. {limit}; {one_more(sized)}"
+    if not problems or problems[0].severity is not Severity.ERROR:
+        sentence += objection(sized, "demand.hours_suffice")
     figures = [
         figure(sized, parts.demand.needed, f"needed, of {sized.number(parts.hardware.gpus)}"),
         figure(sized, fast.provided, f"in {sized.text(fast.blocks)}, for {sized.text(parts.storage.binding)}"),

@@ -44,7 +44,7 @@ def answer(sized: Sized, w: str) -> Answer:
     sentence = (
         f"A run takes {sized.text(cadence.run_time)}, "
         f"saving every {sized.text(cadence.interval)} with a stall of {sized.text(stall)} "
-        f"and losing {sized.text(f'{w}.time_lost', 2)} of its time."
+        f"and losing {sized.text(f'{w}.time_lost')} of its time."
     )
     if math.isfinite(sized[costs.worth]):
         worth = f"{sized.text(costs.worth)} over {sized.text('budget.life')}"
@@ -94,8 +94,9 @@ def losses_chart(sized: Sized, w: str) -> Chart:
     losses = sized.parts.checkpoints[w].cadence.losses
     if math.isnan(sized[f"{w}.time_lost"]):
         return Notice("Where the lost time goes", answer(sized, w).sentence)
-    worst = max(losses, key=sized.__getitem__)
-    finding = f"{sized.text(f'{w}.time_lost')} of the time is lost, the largest part to {worst.label.lower()}"
+    most = max(sized[line] for line in losses)
+    worst = " and ".join(line.label.lower() for line in losses if sized[line] >= 0.8 * most)
+    finding = f"{sized.text(f'{w}.time_lost')} of the time is lost, mainly to {worst}"
     return Bars(
         "Where the lost time goes",
         finding,

@@ -10,6 +10,7 @@ from planner.report.naming import full_label
 from planner.report.page import Answer, Cell, ChartMaker, Figure, Row, Table, Verdict, line_cell
 from planner.report.palette import Hue, nth_hue
 from planner.report.risk import spread_chart, tornado_chart
+from planner.report.wording import said
 from planner.sheet import units as u
 from planner.sheet.formatting import significant
 from planner.sizing.sized import Sized, size_all
@@ -77,7 +78,10 @@ def comparison_table(sized: Sized, designs: Sequence[Sized] | None = None) -> Ta
     """A cell's line is on its own design's sheet. The cloud's is on the current design's, whose work it rents."""
     designs = designs or size_all(sized)
     rows = [_row(sized, designs, measure) for measure in _measures(sized)]
-    failing = ["; ".join(f"not met: {e.check.label}" for e in errors(design)) or "all pass" for design in designs]
+    failing = [
+        "; ".join(f"{e.message.partition('. ')[0].removesuffix('.')}" for e in errors(design)) or "all pass"
+        for design in designs
+    ]
     rows.append(Row([Cell("Checks"), *map(Cell, failing), Cell("")]))
     note = (
         f"The best of each row that differs is marked, among designs that pass their checks. The cloud rents the work "
@@ -107,7 +111,7 @@ def comparison_answer(sized: Sized, designs: Sequence[Sized] | None = None) -> A
     if not order:
         return Answer(Verdict.CAUTION, _NOTHING_COSTED)
     winner = order[0]
-    sentences = [f"{_winner_text(sized, designs)}.", *map(flip_text, flips(designs)[:1])]
+    sentences = [f"{_winner_text(sized, designs)}.", *(_smaller_will_do(designs, winner) or _flip_texts(designs)[:1])]
     if failing := errors(winner):
         sentences.append(f"It fails a check: {failing[0].message}")
     figures = [
@@ -133,17 +137,37 @@ def _winner_text(sized: Sized, designs: Sequence[Sized]) -> str:
     return f"{names[winner]} does the work cheapest{among}, at {cost} an H100-hour"
 
 
-def flip_text(flip: Flip) -> str:
+def _smaller_will_do(designs: Sequence[Sized], winner: Sized) -> list[str]:
+    """The cost of work credits a design with all that it could do, which flatters one larger than the demand."""
+    enough = [design for design in ranked(designs) if not errors(design) and design["demand.hours_suffice"] == 1]
+    least = min(enough, key=lambda design: design["budget.total"], default=winner)
+    if not least["budget.total"] < winner["budget.total"]:
+        return []
+    saving = said(winner, winner["budget.total"] - least["budget.total"], "budget.total")
+    return [f"But {design_names(designs)[designs.index(least)]} meets the first year's demand for {saving} less."]
+
+
+def _flip_texts(designs: Sequence[Sized]) -> list[str]:
+    """Designs with one GPU are equally fast, and one that fails a check cannot win."""
+    names, real = dict(zip(designs, design_names(designs), strict=True)), []
+    for flip in flips(designs):
+        if _gpu_name(flip.design) != _gpu_name(flip.rival) and not errors(flip.design):
+            shared = sum(_gpu_name(design) == _gpu_name(flip.design) for design in designs) > 1
+            real.append(flip_text(flip, names[flip.design] if shared else ""))
+    return list(dict.fromkeys(real))
+
+
+def flip_text(flip: Flip, name: str = "") -> str:
     tie, planned = significant(flip.tie, 3), significant(flip.planned, 3)
     return (
-        f"{_gpu_name(flip.design)} wins above {tie} times {_gpu_name(flip.rival)}'s speed; "
+        f"{name or _gpu_name(flip.design)} wins above {tie} times {_gpu_name(flip.rival)}'s speed; "
         f"the plan has it at {planned}."
     )
 
 
 def turning_points(sized: Sized, designs: Sequence[Sized]) -> list[str]:
     """Where the winner changes: with the GPUs' speeds, and between owning and renting."""
-    sentences = list(dict.fromkeys(map(flip_text, flips(designs))))
+    sentences = _flip_texts(designs)
     if is_priced(sized):
         ties = [f"a rental price of {sized.text('budget.break_even_price')}"]
         if sized.plain("budget.cloud_offer") not in RESERVED_OFFERS and sized["budget.break_even_utilisation"] <= 1:

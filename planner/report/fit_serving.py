@@ -11,7 +11,8 @@ from planner.report.wording import figure, objection, problems_on, rule, said, s
 from planner.sheet import Topic
 from planner.sheet import units as u
 from planner.sheet.entering import write_value
-from planner.sizing.layouts import Layouts, serving_layouts
+from planner.sizing.layouts import Layouts
+from planner.sizing.serving_search import serving_layouts
 from planner.sizing.sized import Sized
 from planner.studies.fit import with_free_layout
 
@@ -22,6 +23,7 @@ def answer(sized: Sized, w: str) -> Answer:
     serving, deployment = sized.parts.serving[w], sized.parts.deployments[w]
     memory, replicas = serving.memory, deployment.replicas
     model, gpus = sized.text(f"{w}.model"), sized.text(serving.service.replica_gpus)
+    short = [finding for finding in sized.problems if finding.check.key == f"{w}.within_design"]
     if cause := objection(sized, f"{w}.layout_valid", f"{w}.context_allowed", f"{w}.spill_fits"):
         sentence = f"{model} cannot be served as planned.{cause}"
     elif sized.plain(memory.verdict) == DOES_NOT_FIT:
@@ -39,7 +41,8 @@ def answer(sized: Sized, w: str) -> Answer:
             f"{model} {fit} on {gpus}, with room for {sized.text(memory.sequences)}. "
             f"The load takes {sized.text(replicas.count)}, {sized.text(replicas.gpus)} in all."
         )
-        sentence += objection(sized, f"{w}.within_design")
+        if short:
+            sentence += f" The design has only {sized.number(sized.parts.hardware.gpus)}."
     figures = [
         figure(sized, serving.weights.total, f"of weights in {sized.text(serving.weights.format).upper()}"),
         figure(sized, serving.speed.peak_throughput, "a replica, at most"),
@@ -47,7 +50,7 @@ def answer(sized: Sized, w: str) -> Answer:
         figure(sized, serving.speed.token_time, "for each token"),
         figure(sized, serving.speed.decode_ceiling, "decode ceiling"),
     ]
-    return Answer(verdict_of(problems_on(sized, Topic.FIT, w)), sentence, figures)
+    return Answer(verdict_of(problems_on(sized, Topic.FIT, w) or short), sentence, figures)
 
 
 def memory_chart(sized: Sized, w: str) -> Chart:

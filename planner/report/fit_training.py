@@ -11,8 +11,9 @@ from planner.report.wording import figure, objection, point, problems_on, rule, 
 from planner.sheet import Topic
 from planner.sheet import units as u
 from planner.sheet.entering import write_value
-from planner.sizing.layouts import Layouts, training_layouts
+from planner.sizing.layouts import Layouts
 from planner.sizing.sized import Sized
+from planner.sizing.training_search import training_layouts
 from planner.studies.fit import with_free_layout
 
 _PART_HUES = (Hue.BLUE, Hue.SKY, Hue.PURPLE, Hue.ORANGE, Hue.YELLOW, Hue.GREY)
@@ -49,7 +50,7 @@ def answer(sized: Sized, w: str) -> Answer:
         figure(sized, layout.gpus, f"in {sized.text(layout.nodes)}"),
         Figure(
             _split({name: sized[f"{w}.{name}"] for name in _DEGREES}),
-            f"ZeRO {sized.number(layout.zero_stage)}",
+            f"its layout, at ZeRO {sized.number(layout.zero_stage)}",
             layout.dp.key,
         ),
         figure(sized, training.speed.per_gpu, "for each GPU"),

@@ -60,7 +60,7 @@ def _breach_text(sized: Sized, breach: Breach, name: str) -> str:
         side = "over" if breach.chance else "within"
         return (
             f"At {sized.text(limit.use)} the design is {side} the {name}; "
-            "no input behind that has a range, so no chance can be given."
+            "that figure is taken as certain until you give one of its inputs a range."
         )
     return f"The chance of breaking the {sized.text(limit.limit)} {name} is {chance_text(breach.chance)}."
 

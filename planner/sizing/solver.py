@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
+from typing import Any, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,62 +15,69 @@ from planner.sheet import Line
 from planner.sheet.evaluation import lines_between, upstream
 from planner.sheet.result import Result
 from planner.sizing.assembly import Parts
-from planner.sizing.layouts import solve_serving, solve_training
+from planner.sizing.layouts import Layouts
+from planner.sizing.serving_search import solve_serving
+from planner.sizing.training_search import solve_training
 
 _COUNTS_A_PASS = 256
 
 Solution = dict[str, float]
+Answer = TypeVar("Answer")
 
 
 @dataclass
-class _Search:
-    """One search, with its last answer. That stands until a value that the search reads is changed."""
+class _Memory:
+    """What was last worked out for one sheet. Each answer stands until a value that it read is changed."""
 
-    reads: set[str]
-    last: tuple[list[tuple[str, float]], Solution] | None = None
+    reads: dict[str, set[str]] = field(default_factory=dict)
+    answers: dict[str, tuple[list[tuple[str, float]], Any]] = field(default_factory=dict)
+    solved: Solution = field(default_factory=dict)
 
 
-_searches: WeakKeyDictionary[Parts, dict[str, _Search]] = WeakKeyDictionary()
+_memories: WeakKeyDictionary[Parts, _Memory] = WeakKeyDictionary()
 
 
 def solve(parts: Parts, entered: dict[str, float]) -> Solution:
-    searches, hardware, solved = _searches.setdefault(parts, {}), parts.hardware, Solution()
+    memory, hardware, solved = _memories.setdefault(parts, _Memory()), parts.hardware, Solution()
 
     @cache
     def unsolved() -> Result:
         # Every search replaces all its own inputs, so leaving the last answers in place only saves work.
-        earlier = {
-            key: value for search in list(searches.values()) if search.last for key, value in search.last[1].items()
-        }
-        return Result(parts.sheet, parts.evaluate(earlier | entered), entered, {})
+        return Result(parts.sheet, parts.evaluate(memory.solved | entered), entered, {})
 
-    def run(name: str, judged_on: Sequence[Line], solver: Callable[[Result], Solution], varies: str = "") -> None:
-        if name not in searches:
-            searches[name] = _Search(upstream(judged_on) - {varies})
-        search = searches[name]
-        given, last = [(key, entered[key]) for key in search.reads if key in entered], search.last
+    def remembered(
+        name: str, judged_on: Sequence[Line], search: Callable[[Result], Answer], varies: str = ""
+    ) -> Answer:
+        if name not in memory.reads:
+            memory.reads[name] = upstream(judged_on) - {varies}
+        given, last = [(key, entered[key]) for key in memory.reads[name] if key in entered], memory.answers.get(name)
         if last is None or last[0] != given:
-            last = search.last = (given, solver(unsolved()))
-        solved.update(last[1])
+            last = memory.answers[name] = (given, search(unsolved()))
+        return cast(Answer, last[1])
 
     for name, training in parts.training.items():
-        layout = training.job.layout
-        lines = [layout.valid, layout.batch_kept, training.memory.verdict, training.speed.per_gpu, training.state.total]
-        run(
-            name,
-            [*lines, training.speed.offload_fits, training.job.scale, hardware.gpus],
-            partial(solve_training, training=training, hardware=hardware),
-        )
+        layout, speed = training.job.layout, training.speed
+        lines = [
+            layout.valid,
+            layout.batch_kept,
+            training.memory.verdict,
+            training.state.total,
+            speed.per_gpu,
+            speed.offload_fits,
+        ]
+        # The layouts of each job size outlast a change in the design's own size.
+        tried = remembered(f"{name} sizes", lines, lambda _: dict[int, Layouts]())
+        search = partial(solve_training, training=training, hardware=hardware, tried=tried)
+        solved |= remembered(name, [*lines, training.job.scale, hardware.gpus], search)
     for name, serving in parts.serving.items():
         deployment = parts.deployments[name]
         lines = [serving.service.layout_valid, serving.memory.verdict, deployment.ladder.meets_target, hardware.gpus]
-        run(name, lines, partial(solve_serving, serving=serving, hardware=hardware, deployment=deployment))
-    run(
-        "site",
-        [allowance.limit.check for allowance in parts.headroom.allowances],
-        partial(_nodes_allowed, parts=parts),
-        varies=hardware.nodes.key,
-    )
+        solved |= remembered(
+            name, lines, partial(solve_serving, serving=serving, hardware=hardware, deployment=deployment)
+        )
+    checks = [allowance.limit.check for allowance in parts.headroom.allowances]
+    solved |= remembered("site", checks, partial(_nodes_allowed, parts=parts), varies=hardware.nodes.key)
+    memory.solved = solved
     return {key: value for key, value in solved.items() if key not in entered}
 
 

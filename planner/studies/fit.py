@@ -9,8 +9,9 @@ from planner.formulas.model import FITS, TIGHT
 from planner.sheet import Choice, Input
 from planner.sheet.result import Result
 from planner.sizing.editing import edit
-from planner.sizing.layouts import fewest_training_gpus, serving_layouts
+from planner.sizing.serving_search import serving_layouts
 from planner.sizing.sized import Sized
+from planner.sizing.training_search import fewest_training_gpus
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def gpus_by_system(sized: Sized, workload: str, systems: Sequence[System]) -> li
 def _fewest(sized: Sized, workload: str, result: Result) -> float:
     parts = sized.parts
     if training := parts.training.get(workload):
-        layouts = fewest_training_gpus(result, training, parts.hardware)
+        layouts = fewest_training_gpus(result, training, parts.hardware, {})
         size = layouts[training.job.layout.gpus]
     else:
         serving = parts.serving[workload]

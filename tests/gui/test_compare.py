@@ -174,7 +174,7 @@ def test_a_failed_check_does_not_push_designs_out_of_view(open_window, settled):
     window.resize(1366, 768)
     window.document.edit({"design.nodes": "40"})
     table = settled(window.show_tab("Compare").show_page(SIDE_BY_SIDE)).table
-    assert "not met" in table.table_model.rows[-1].cells[1].text
+    assert "the budget is" in table.table_model.rows[-1].cells[1].text
     assert table.horizontalHeader().length() <= table.viewport().width()
     assert table.rowHeight(table.table_model.rowCount() - 1) > 2 * table.rowHeight(0)
 

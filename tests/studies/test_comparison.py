@@ -1,10 +1,12 @@
 import pytest
 
+from planner.plan.file import EXAMPLES
 from planner.plan.structure import add_design, remove_workload
 from planner.report.charts import Notice
 from planner.report.comparison import COMPARE_CHARTS, comparison_answer, comparison_table
 from planner.sizing.editing import edit
 from planner.sizing.sized import size, size_all
+from planner.sizing.storing import open_plan
 from planner.studies.comparison import flips, ranked
 
 
@@ -64,3 +66,8 @@ def test_the_charts_need_no_workload_but_do_need_a_price(starter):
     for maker in COMPARE_CHARTS:
         assert not isinstance(maker.make(empty, ""), Notice)
         assert isinstance(maker.make(unpriced, ""), Notice)
+
+
+def test_a_larger_design_does_not_hide_that_a_cheaper_one_meets_the_demand():
+    site = open_plan(EXAMPLES / "inference-site.plan.json")
+    assert f"But {site.title} meets the first year's demand" in comparison_answer(site).sentence

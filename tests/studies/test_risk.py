@@ -46,7 +46,7 @@ def test_a_seed_gives_one_result_however_the_samples_are_chunked(starter, monkey
 
 
 def test_the_power_limit_has_a_chance_only_once_power_has_a_range(starter):
-    assert "no input behind that has a range" in risk_answer(simulate(starter, 100)).sentence
+    assert "is taken as certain" in risk_answer(simulate(starter, 100)).sentence
     # The limit is 8 kW above the load, so it breaks when each of 8 servers draws 1 kW more, half way to the high.
     limit = write_value(starter.line("site.power_limit"), starter["site.it_power"] + 8000)
     risk = simulate(edit(starter, {"site.power_limit": limit, "site.unit_max_power.high": "12.2 kW"}), 40_000)

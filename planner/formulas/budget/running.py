@@ -99,11 +99,11 @@ def _first_year(
     )
     staff = s.input("staff", "Staff", u.Unit("people"), 1, "Full-time equivalents who run the system.")
     listed = s.fact(
-        "salary_usd", "Catalog cost of one person", u.USD, picker.get(Price, "engineer").price(),
-        "For a year, with overheads.",
+        "salary_usd", "Staff: catalog cost", u.USD, picker.get(Price, "engineer").price(),
+        "One person for a year, with overheads.",
     )
     salary = s.line(
-        "salary", "Cost of one person", u.MONEY, listed * basis.exchange_rate, "For a year. Override it with your own."
+        "salary", "Staff: cost", u.MONEY, listed * basis.exchange_rate, "One person for a year."
     )
     space = s.input(
         "space_price", "Space for a rack", u.MONEY, 0,
@@ -192,7 +192,7 @@ def cash_flow(
         "Capital and running costs, not discounted.",
     )
     s.line("present_value", "Present value", u.MONEY, total(rows["Present value"]), "The same, discounted.")
-    limit = s.input("limit", "Budget", u.MONEY, None, "Enter none for no limit.")
+    limit = s.input("limit", "Budget limit", u.MONEY, None, "Enter none for no limit.")
     kind = s.choice(
         "limit_covers", "The budget covers", ("capital", "all-in"), "capital",
         "Capital alone, or capital and every year's running costs.",

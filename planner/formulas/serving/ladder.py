@@ -173,7 +173,7 @@ class Ladder:
         root = sqrt(gain * gain + 4 * square * tier.latency)
         break_even = line(
             "break_even", "break-even context", u.TOKENS,
-            when(gain > 0, 2 * tier.latency / (gain + root), (root - gain) / (2 * square)),
+            largest(when(gain > 0, 2 * tier.latency / (gain + root), (root - gain) / (2 * square)), 1),
             "Loading beats recomputing for a prefix longer than this.",
             _MOONCAKE,
         )

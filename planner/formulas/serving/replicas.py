@@ -115,7 +115,7 @@ def service_replicas(
     )
     s.check(
         "within_design", "The design has the service's GPUs", known_or(gpus, service.replica_gpus) <= hardware.gpus,
-        "The service needs {0} and the design has {1}. Add nodes, offload the cache, or use smaller formats.",
+        "The service needs {0} and the design has {1}. Add nodes, or use smaller formats.",
         gpus, hardware.gpus, severity=Severity.WARNING, fix=hardware.nodes,
     )
     s.check(
