@@ -11,8 +11,10 @@ import platform
 import sys
 import tempfile
 import traceback
+from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 
 from tests.benchmarks import peer
@@ -26,6 +28,10 @@ def is_met(ratio: float, target: str) -> bool:
     relation, _, number = target.rpartition(" ")
     limit = float(number.replace(",", ""))
     return {"at most": ratio <= limit, "at least": ratio >= limit}[relation]
+
+
+def measure(name: str, *arguments: float) -> list[tuple[str, float, str]]:
+    return import_module(f"tests.benchmarks.{name}").measure(*arguments)
 
 
 def main() -> int:
@@ -48,8 +54,9 @@ def main() -> int:
     missed = 0
     for name in arguments.names or BENCHMARKS:
         try:
-            measure = import_module(f"tests.benchmarks.{name}").measure
-            figures = measure(peer_rate()) if name in AGAINST_THE_PEER else measure()
+            # A process of its own, since a child's peak memory starts from its parent's.
+            with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+                figures = pool.submit(measure, name, *([peer_rate()] if name in AGAINST_THE_PEER else [])).result()
         except Exception:
             # The others take minutes, and are still worth having.
             traceback.print_exc(limit=8)
