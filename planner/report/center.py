@@ -26,12 +26,11 @@ def one_more(sized: Sized) -> str:
         return "It needs liquid cooling."
     if sized[parts.racks.server_fits] == 0:
         return f"It needs {sized.text(parts.racks.rack_power)} a rack."
-    binding = [a.limit.use for a in headroom.allowances if sized[a.nodes] <= sized[headroom.nodes]]
+    binding = [a.next_use for a in headroom.allowances if sized[a.nodes] <= sized[headroom.nodes]]
     if not binding:
         return ""
     nodes = sized[headroom.nodes] + sized[parts.hardware.nodes_per_unit]
-    needs = sized.vary({parts.hardware.nodes.key: nodes}, [line.key for line in binding])
-    wanted = " and ".join(said(sized, float(needs[line.key]), line) for line in binding)
+    wanted = " and ".join(map(sized.text, binding))
     return f"{said(sized, nodes, parts.hardware.nodes)} would take {wanted}."
 
 

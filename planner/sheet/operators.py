@@ -80,8 +80,9 @@ def _when(condition: Number, then: Number, otherwise: Number) -> Number:
 
 
 def _known_or(value: Number, fallback: Number) -> Number:
-    known: Number = np.where(np.isnan(value), fallback, value)
-    return known[()]
+    if isinstance(value, np.ndarray):
+        return np.where(np.isnan(value), fallback, value)
+    return fallback if value != value else value
 
 
 def _folded(function: Callable[[Number, Number], Number]) -> Callable[..., Number]:

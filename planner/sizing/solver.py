@@ -30,8 +30,13 @@ class _Memory:
     """What was last worked out for one sheet. Each answer stands until a value that it read is changed."""
 
     reads: dict[str, set[str]] = field(default_factory=dict)
-    answers: dict[str, tuple[list[tuple[str, float]], Any]] = field(default_factory=dict)
+    answers: dict[str, tuple[object, Any]] = field(default_factory=dict)
     solved: Solution = field(default_factory=dict)
+
+    def answer(self, name: str, given: object, search: Callable[[], Answer]) -> Answer:
+        if (last := self.answers.get(name)) is None or last[0] != given:
+            last = self.answers[name] = (given, search())
+        return cast(Answer, last[1])
 
 
 _memories: WeakKeyDictionary[Parts, _Memory] = WeakKeyDictionary()
@@ -45,15 +50,11 @@ def solve(parts: Parts, entered: dict[str, float]) -> Solution:
         # Every search replaces all its own inputs, so leaving the last answers in place only saves work.
         return Result(parts.sheet, parts.evaluate(memory.solved | entered), entered, {})
 
-    def remembered(
-        name: str, judged_on: Sequence[Line], search: Callable[[Result], Answer], varies: str = ""
-    ) -> Answer:
+    def remembered(name: str, judged_on: Sequence[Line], search: Callable[[Result], Answer]) -> Answer:
         if name not in memory.reads:
-            memory.reads[name] = upstream(judged_on) - {varies}
-        given, last = [(key, entered[key]) for key in memory.reads[name] if key in entered], memory.answers.get(name)
-        if last is None or last[0] != given:
-            last = memory.answers[name] = (given, search(unsolved()))
-        return cast(Answer, last[1])
+            memory.reads[name] = upstream(judged_on)
+        given = [(key, entered[key]) for key in memory.reads[name] if key in entered]
+        return memory.answer(name, given, lambda: search(unsolved()))
 
     for name, training in parts.training.items():
         layout, speed = training.job.layout, training.speed
@@ -75,25 +76,42 @@ def solve(parts: Parts, entered: dict[str, float]) -> Solution:
         solved |= remembered(
             name, lines, partial(solve_serving, serving=serving, hardware=hardware, deployment=deployment)
         )
-    checks = [allowance.limit.check for allowance in parts.headroom.allowances]
-    solved |= remembered("site", checks, partial(_nodes_allowed, parts=parts), varies=hardware.nodes.key)
+    solved |= memory.answer("site", _what_limits_read(unsolved(), parts), lambda: _nodes_allowed(unsolved(), parts))
     memory.solved = solved
     return {key: value for key, value in solved.items() if key not in entered}
+
+
+def _what_limits_read(result: Result, parts: Parts) -> object:
+    """The lines between the node count and the limits, and the values that they take from elsewhere.
+
+    Nearly every input lies behind the budget in principle, and few of them move it in a given plan.
+    """
+    nodes, cash = parts.hardware.nodes, parts.cash
+    unread = {cash.total.key} if result.plain(cash.limit_kind) == "capital" else set()
+    checks = [allowance.limit.check.key for allowance in parts.headroom.allowances]
+    path = lines_between(result.sheet, [nodes.key], checks, unread | result.entered.keys())
+    moving = {nodes.key, *unread, *(line.key for line in path)}
+    taken = [result.values[feed.key] for line in path for feed in line.feeds if feed.key not in moving]
+    return path, np.array(taken).tobytes()
 
 
 def _nodes_allowed(result: Result, parts: Parts) -> Solution:
     """For each limit, the most nodes, in whole units, that pass its check. Each pass narrows the gap."""
     step = int(result[parts.hardware.nodes_per_unit])
-    limited = [allowance for allowance in parts.headroom.allowances if _can_search(result, parts, allowance.limit)]
-    beyond = MOST_NODES // step + 1
-    gaps = {allowance.limit.check.key: (0, beyond) for allowance in limited}
-    while open_gaps := {key: gap for key, gap in gaps.items() if gap[1] - gap[0] > 1}:
+    # For each limit: a count of units known to pass, and one known to fail.
+    gaps = {a: (0, MOST_NODES // step + 1) for a in parts.headroom.allowances if _can_search(result, parts, a.limit)}
+    solution = Solution()
+    while open_gaps := {allowance: gap for allowance, gap in gaps.items() if gap[1] - gap[0] > 1}:
         counts = np.concatenate([_counts_within(*gap) for gap in set(open_gaps.values())])
-        passes = result.vary({parts.hardware.nodes.key: counts * step}, list(open_gaps))
-        for key, (low, high) in open_gaps.items():
-            low = int(counts[(passes[key] == 1) & (counts < high)].max(initial=low))
-            gaps[key] = (low, int(counts[counts > low].min(initial=high)))
-    return {allowance.nodes.key: float(gaps[allowance.limit.check.key][0] * step) for allowance in limited}
+        wanted = [line.key for allowance in open_gaps for line in (allowance.limit.check, allowance.limit.use)]
+        found = result.vary({parts.hardware.nodes.key: counts * step}, wanted)
+        for allowance, (low, high) in open_gaps.items():
+            low = int(counts[(found[allowance.limit.check.key] == 1) & (counts < high)].max(initial=low))
+            high = int(counts[counts > low].min(initial=high))
+            gaps[allowance], solution[allowance.nodes.key] = (low, high), float(low * step)
+            if len(next_use := found[allowance.limit.use.key][counts == high]):
+                solution[allowance.next_use.key] = float(next_use[0])
+    return solution
 
 
 def _can_search(result: Result, parts: Parts, limit: Limit) -> bool:

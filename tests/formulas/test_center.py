@@ -62,6 +62,7 @@ def test_nodes_allowed_match_trying_every_count(bare, system):
     for allowance in sized.parts.headroom.allowances[:2] + sized.parts.headroom.allowances[3:]:
         use = sized.vary({"design.nodes": counts}, [allowance.limit.use.key])[allowance.limit.use.key]
         assert sized[allowance.nodes] == counts[use <= sized[allowance.limit.limit]].max()
+        assert sized[allowance.next_use] == pytest.approx(use[int(sized[allowance.nodes])])
 
 
 def test_on_campus_capital_limits_h200_and_racks_allow_six_b200():

@@ -69,6 +69,16 @@ def test_a_run_of_edits_gives_what_a_fresh_start_gives(starter):
         ("train.goodput", "50%"),
         ("budget.limit", "none"),
         ("train.goodput", "auto"),
+        ("budget.limit", "9M"),
+        ("site.energy_price", "0.5"),
+        ("budget.limit_covers", "all-in"),
+        ("site.energy_price", "0.05"),
+        ("budget.capital", "2M"),
+        ("budget.capital", "auto"),
+        ("serve.offload", "shared"),
+        ("serve.sequences", "90000"),
+        ("site.it_power", "50 kW"),
+        ("site.it_power", "auto"),
         ("train.sequence", "auto"),
     ):
         sized = edit(sized, {key: text})

@@ -33,6 +33,7 @@ class Allowance:
     title: str
     limit: Limit
     nodes: Input
+    next_use: Input
 
 
 @bundle
@@ -42,20 +43,22 @@ class Headroom:
     binding: Outcome
 
 
+def _allowance(s: Section, limit: Limit) -> Allowance:
+    title = _TITLES[limit.name]
+    nodes = s.found(
+        f"nodes_by_{limit.name}", f"Nodes allowed: {title.lower()}", u.NODES,
+        "The most that pass, support gear included. Unknown with no limit, or with a total overridden.",
+    )
+    next_use = s.found(
+        f"{limit.name}_for_one_more", f"{title} for one more", limit.use.unit,
+        "What this limit would have to be for one more server or rack than it allows.",
+    )
+    return Allowance(title, limit, nodes, next_use)
+
+
 def headroom(s: Section, room: Room, racks: Racks, cash: Cash) -> Headroom:
     # Switches, storage and racks come in steps, so these counts are searched for, not divided out.
-    allowances = {
-        limit.name: Allowance(
-            _TITLES[limit.name],
-            limit,
-            s.found(
-                f"nodes_by_{limit.name}", f"Nodes allowed: {_TITLES[limit.name].lower()}", u.NODES,
-                "The most that pass this limit, support gear included. Unknown with no limit, "
-                "or with a total overridden.",
-            ),
-        )
-        for limit in (*room.limits, cash.limit)
-    }
+    allowances = {limit.name: _allowance(s, limit) for limit in (*room.limits, cash.limit)}
     counts = [allowance.nodes for allowance in allowances.values()]
     ceiling = total(known_or(count, 0) for count in counts)
     least = when(any_of(*map(is_known, counts)), smallest(*(known_or(count, ceiling) for count in counts)), counts[0])
