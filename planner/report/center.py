@@ -99,7 +99,7 @@ def limits_chart(sized: Sized, _: str = "") -> Chart:
         subject,
         finding,
         [a.title for a in limited],
-        Axis("Nodes allowed"),
+        Axis("Nodes allowed", u.COUNT),
         [bars],
         rules=[rule(sized, "This design", sized.parts.hardware.nodes)],
     )
@@ -129,7 +129,7 @@ def demand_chart(sized: Sized, _: str = "") -> Chart:
         "GPUs needed and provided",
         finding,
         ["First year", "Last year"],
-        Axis("GPUs needed"),
+        Axis("GPUs needed", u.COUNT),
         [series(sized, "Needed", needs, Hue.BLUE)],
         rules=[rule(sized, "This design", gpus)],
     )

@@ -163,7 +163,7 @@ def policies_table(sized: Sized, w: str) -> Table:
         )
     note = (
         f"The 5% rule allows a stall of {sized.text(f'{w}.mlcommons_stall')}, "
-        f"which takes {sized.text(f'{w}.mlcommons_rate')}."
+        f"which takes {sized.text(f'{w}.mlcommons_rate')}. No rule's interval is longer than the run."
     )
     return Table("Policies", ("Policy", "Interval", "Goodput", "Time to finish", "Cost of a run"), rows, note)
 

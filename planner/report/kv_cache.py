@@ -83,7 +83,7 @@ def ladder_chart(sized: Sized, w: str) -> Chart:
         subject,
         finding,
         _TIER_NAMES,
-        Axis("Conversations held"),
+        Axis("Conversations held", u.COUNT),
         [series(sized, "Held", held, Hue.GREEN)],
         rules=[rule(sized, "Open", wanted)],
     )
