@@ -1,5 +1,6 @@
 """The form for one catalog entry, of any kind."""
 
+import json
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
@@ -10,21 +11,21 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
     QLineEdit,
-    QPlainTextEdit,
     QScrollArea,
     QWidget,
 )
 
 from planner.catalog.entry import Entry
 from planner.catalog.library import Catalog
-from planner.catalog.models.shape import Model
+from planner.catalog.models.shape import Model, Shipped
 from planner.catalog.revising import REFERENCES, Slot, new_id, revise, slots, text_of
 from planner.errors import InputError
+from planner.gui.shape_editors import LayersEditor, PartEditor
 from planner.gui.widgets.basics import column, label, literal, tip
 from planner.sheet.formatting import describe
 from planner.sheet.units import COUNT
 
-Field = QLineEdit | QComboBox | QPlainTextEdit
+Field = QLineEdit | QComboBox | LayersEditor | PartEditor
 _KEPT_BY_THE_PROGRAM = ("id", "estimated", "sources")
 _HEADINGS = {"price_usd": "Price", "source": "Where the figures come from"}
 _ID_TIP = "Left empty, it is made from the name. A rental’s id is cloud-OFFER-ACCELERATOR."
@@ -93,10 +94,12 @@ class EntryForm(QDialog):
     def _field(self, slot: Slot) -> Field:
         text = text_of(self._start, slot.name) if self._start else _default_text(self._kind, slot)
         if slot.form == "json":
-            editor = QPlainTextEdit(text.replace("}, {", "},\n{"))
-            editor.setTabChangesFocus(True)
-            editor.setFixedHeight(editor.fontMetrics().height() * (8 if text.startswith("[") else 3))
-            editor.textChanged.connect(self._read)
+            editor = (
+                LayersEditor(json.loads(text or "[]"))
+                if slot.name == "layers"
+                else PartEditor(Shipped, json.loads(text or "{}"))
+            )
+            editor.changed.connect(self._read)
             return editor
         options = {option: option for option in (("yes", "no") if slot.form == "switch" else slot.options)}
         if target := REFERENCES.get((self._kind, slot.name)):
@@ -115,9 +118,9 @@ class EntryForm(QDialog):
         return box
 
     def _read(self) -> None:
-        texts = {name: _text(field) for name, field in self.fields.items()}
         self.entry = None
         try:
+            texts = {name: _text(field) for name, field in self.fields.items()}
             if self._is_new:
                 self.id_box.setPlaceholderText(new_id(self._kind, texts["name"], self._library))
                 texts["id"] = self.id_box.text().strip().lower() or self.id_box.placeholderText()
@@ -140,7 +143,7 @@ class EntryForm(QDialog):
 def _text(field: Field) -> str:
     if isinstance(field, QComboBox):
         return str(field.currentData() or "")
-    return field.text() if isinstance(field, QLineEdit) else field.toPlainText()
+    return field.text()
 
 
 def _default_text(kind: type[Entry], slot: Slot) -> str:

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from planner.catalog.compute import System
 from planner.catalog.library import KINDS
+from planner.catalog.models.shape import Model
 from planner.catalog.network import Switch
 from planner.catalog.user import catalog_file, load_library
 from planner.gui.catalog_editing import CatalogActions
@@ -96,6 +97,28 @@ def test_add_then_delete(parent, document, answers):
     assert load_library()[0].own == {}
     document.history.undo()
     assert document.sized.library.get(Switch, "our-b-switch").ports == 64
+
+
+def test_every_models_layers_pass_through_the_form_unchanged(parent, document):
+    library = document.sized.library
+    for model in library.all(Model):
+        assert EntryForm(parent, Model, model, library, print, is_new=False).entry is model
+
+
+def test_a_models_layers_are_edited_field_by_field(parent, document):
+    original = document.sized.library.get(Model, "llama-3.1-8b")
+    CatalogActions(parent, document).duplicate(original)
+    form = parent.findChild(EntryForm)
+    editor = form.fields["layers"]
+    editor.groups[0].boxes["kv_heads"].setText("4")
+    # Keys and values lose four heads of 128 each, in 32 layers of width 4,096.
+    assert original.parameters - form.entry.parameters == 2 * 4 * 128 * 32 * 4096
+    editor.add_group({"kind": "experts"})
+    assert (form.problem.text(), form.entry) == ("Experts, Layers of this kind: must be given.", None)
+    editor.remove.click()
+    form.save_button.click()
+    (saved,) = load_library()[0].own.values()
+    assert saved.layers[0].kv_heads == 4
 
 
 def test_a_refused_save_keeps_the_form_and_the_plan(parent, document, starter):
