@@ -17,6 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_plan_options(parser)
     parser.add_argument("--explain", metavar="KEY", help="show how one number comes about")
     parser.add_argument("--cases", type=Path, metavar="FILE", help="evaluate each row of a CSV or xlsx table of keys")
+    parser.add_argument("--decimal", choices=("point", "comma"), help="how to read 1.234 and 1,234 in that table")
     parser.add_argument("--json", action="store_true", help="print JSON, in base units")
 
 
@@ -32,7 +33,7 @@ def _run_cases(sized: Sized, arguments: argparse.Namespace) -> int:
     from planner.commands.cases import read_cases
 
     status = 0
-    for number, case in enumerate(read_cases(arguments.cases, sized), start=1):
+    for number, case in enumerate(read_cases(arguments.cases, sized, arguments.decimal or ""), start=1):
         try:
             if isinstance(case, InputError):
                 raise case

@@ -15,7 +15,7 @@ _KEY = re.compile(r"[a-z_]+(\.[a-z0-9_]+)+")
 _SETTINGS_TRIED = 50
 
 
-def read_cases(path: Path, sized: Sized) -> list[dict[str, str] | InputError]:
+def read_cases(path: Path, sized: Sized, decimal: str = "") -> list[dict[str, str] | InputError]:
     """For each data row, its typed values by key, or why it cannot be read."""
     known = _keys(sized)
 
@@ -27,7 +27,7 @@ def read_cases(path: Path, sized: Sized) -> list[dict[str, str] | InputError]:
     keys = [_key(header) for header in table.header]
     if repeated := [key for key in keys if key and keys.count(key) > 1]:
         raise InputError(f"{path}: has two columns for {repeated[0][:60]}.")
-    cases = [_case(table, row, keys) for row in table.rows]
+    cases = [_case(table, row, keys, decimal) for row in table.rows]
     if unknown := _unknown(keys, known, cases, sized):
         raise InputError(f"{path}: the header {unknown[0][:60]!r} is not a key.{did_you_mean(unknown[0], known)}")
     if not cases:
@@ -45,7 +45,7 @@ def _keys(sized: Sized) -> set[str]:
     return {*sized.sheet.lines, *sized.sheet.menus}
 
 
-def _case(table: DataTable, row: Row, keys: list[str]) -> dict[str, str] | InputError:
+def _case(table: DataTable, row: Row, keys: list[str], decimal: str) -> dict[str, str] | InputError:
     place = f"{table.path}, row {row.number}"
     if misfit := table.misfit(row):
         return InputError(f"{place}: {misfit}.")
@@ -56,9 +56,9 @@ def _case(table: DataTable, row: Row, keys: list[str]) -> dict[str, str] | Input
         if not key:
             return InputError(f"{place}: {cell[:40]!r} is in a column that has no header.")
         try:
-            case[key] = with_unit(table.number(cell, row), split_header(header)[1])
+            case[key] = with_unit(table.number(cell, row, decimal), split_header(header)[1])
         except Question as unclear:
-            return InputError(f"{unclear.question} Write {key} without thousands separators, or with four decimals.")
+            return unclear
     return case
 
 

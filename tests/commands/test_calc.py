@@ -62,3 +62,12 @@ def test_calc_loads_neither_qt_nor_the_office_libraries():
         "'openpyxl', 'pptx')))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_an_ambiguous_case_names_the_flag_that_settles_it(capsys, tmp_path):
+    (path := tmp_path / "cases.csv").write_text("design.nodes;site.power_limit\n2;1.500\n")
+    assert main(["calc", "--cases", str(path), "--json"]) == 2
+    assert "--decimal comma" in capsys.readouterr().err
+    for mark, watts in (("comma", 1.5e6), ("point", 1.5e3)):
+        assert main(["calc", "--cases", str(path), "--json", "--decimal", mark]) == 0
+        assert json.loads(capsys.readouterr().out)["values"]["site.power_limit"] == watts
