@@ -167,7 +167,12 @@ def short_text(value: float, unit: Unit, currency: str, figures: int = 3) -> str
         return describe(value / unit.scale, u.USD if unit.symbol.startswith("USD") else u.MONEY, currency, figures)
     if unit is u.FRACTION:
         return describe(value, unit, currency, figures).replace("-", "−")
-    return describe(value / unit.scale, u.RATIO, currency, figures).replace("-", "−")
+    return describe(value / unit.scale, u.COUNT if unit.whole else u.RATIO, currency, figures).replace("-", "−")
+
+
+def bar_text(value: float, unit: Unit, currency: str) -> str:
+    """The figure written on a bar."""
+    return describe(value, unit, currency) if names_its_unit(unit) else short_text(value, unit, currency)
 
 
 def _log_scale(axis: Axis, low: float, high: float, currency: str, most_ticks: int, snug: bool) -> Scale:

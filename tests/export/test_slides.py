@@ -1,3 +1,5 @@
+import shutil
+import subprocess
 from io import BytesIO
 
 import pytest
@@ -9,9 +11,12 @@ from pptx.oxml import parse_xml
 from planner.export.slides import deck_bytes, write_slides
 from planner.export.slides.number_formats import label_format
 from planner.progress import Cancelled
+from planner.report.charts import Axis, Bars, BarSeries
+from planner.report.palette import Hue
 from planner.report.story import StoryPage
 from planner.sheet import units as u
 from planner.sizing.sized import size
+from tests.libreoffice import convert
 from tests.sample_charts import AWKWARD, SAMPLES
 
 NAME = f"{AWKWARD} 東京"
@@ -101,6 +106,15 @@ def test_heat_maps_are_tables_and_diagrams_are_shapes(samples):
 )
 def test_figures_have_the_digits_of_the_window(value, unit, code):
     assert label_format(value, unit, "EUR") == code
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_a_bar_reads_as_in_the_window(starter, tmp_path):
+    costs = Bars("Cost", "Cost", ["a", "b"], Axis("Cost", u.MONEY), [BarSeries("Cost", [41_640, 932_456], Hue.BLUE)])
+    times = Bars("Time", "Time", ["a", "b"], Axis("Time", u.SECOND), [BarSeries("Time", [91.62, 7524], Hue.BLUE)])
+    (path := tmp_path / "bars.pptx").write_bytes(deck_bytes(starter, [StoryPage("", costs), StoryPage("", times)]))
+    text = subprocess.check_output(["pdftotext", convert([path], "pdf")[0], "-"], text=True)
+    assert [figure for figure in ("$41,600", "$932,000", "91.6 s", "2.09 h") if figure not in text] == []
 
 
 def test_cancelling_writes_nothing(starter, tmp_path):

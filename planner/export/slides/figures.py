@@ -7,13 +7,14 @@ from typing import Any
 from xml.sax.saxutils import quoteattr
 
 from planner.export.slides.charting import element
-from planner.export.slides.number_formats import label_format
+from planner.export.slides.number_formats import as_in_window, label_format
 from planner.export.slides.shapes import INK, text_width
 from planner.report.charts import Bars, BarSeries
-from planner.report.scales import Scale, is_drawable, short_text
+from planner.report.scales import Scale, bar_text, is_drawable
 from planner.report.shading import ink_on
 
 _INSIDE_SIZE = 12
+_LEAST_MATCHED = 1e-3
 _SHOWN = ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
 
 
@@ -48,12 +49,20 @@ class Figures:
         return not self.bars.stacked or not any(abs(other.values[place]) > 0 for other in self.bars.series)
 
     def _code(self, value: float, indent: int = 0) -> str:
-        return label_format(value / self.scale.unit.scale, self.scale.unit, self.currency, indent)
+        amount = value / self.scale.unit.scale
+        code = label_format(amount, self.scale.unit, self.currency, indent)
+        # Programs differ on the minus sign that they add to a conditional format.
+        if amount < _LEAST_MATCHED or any(each < 0 for series in self.bars.series for each in series.values):
+            return code
+        return as_in_window(self._text(value), amount, code, indent)
+
+    def _text(self, value: float) -> str:
+        return bar_text(value, self.bars.axis.unit, self.currency)
 
     def _indent(self, value: float, size: int) -> int:
         """The spaces that move a figure past a rule that would run through it."""
         gaps = [(self.scale.share(rule.value) - self.scale.share(value)) * self.length for rule in self.bars.rules]
-        width = text_width(short_text(value, self.scale.unit, self.currency), size) + 2 * size
+        width = text_width(self._text(value), size) + 2 * size
         near = [gap for gap in gaps if self.bars.horizontal and -2 < gap < width]
         return 1 + math.ceil(max(near) / text_width(" ", 0.9 * size)) if near else 0
 

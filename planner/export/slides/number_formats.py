@@ -35,6 +35,12 @@ def label_format(value: float, unit: u.Unit, currency: str, indent: int = 0) -> 
     return _quoted("\u00a0" * indent) + _sign(unit, currency) + digits + mark + symbol
 
 
+def as_in_window(text: str, value: float, code: str, indent: int = 0) -> str:
+    """Shows `text` until the value is edited, since no format can round 41,640 to 41,600 or turn seconds into hours."""
+    spaces = "\u00a0" * indent
+    return f"[<{value * (1 - 1e-6):.9f}]{code};[>{value * (1 + 1e-6):.9f}]{code};{_quoted(spaces + text)}"
+
+
 def linear_format(step: float, largest: float, unit: u.Unit, currency: str) -> str:
     size, mark = next((each for each in _MAGNITUDES if largest >= each[0]), _MAGNITUDES[-1])
     if size == 1 and largest >= 2e5:

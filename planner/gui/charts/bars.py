@@ -13,14 +13,12 @@ from planner.report.scales import (
     Scale,
     bar_scale,
     bar_spans,
+    bar_text,
     bar_totals,
     is_drawable,
-    names_its_unit,
     reading,
-    short_text,
 )
 from planner.report.shading import ink_on
-from planner.sheet.formatting import describe
 
 
 @dataclass(frozen=True)
@@ -90,10 +88,7 @@ def _label_room(drawing: Drawing, bars: Bars, sign: int = 1) -> float:
 
 
 def _value_text(drawing: Drawing, bars: Bars, value: float) -> str:
-    unit = bars.axis.unit
-    if names_its_unit(unit):
-        return describe(value, unit, drawing.currency)
-    return short_text(value, unit, drawing.currency)
+    return bar_text(value, bars.axis.unit, drawing.currency)
 
 
 def _add_axes(drawing: Drawing, bars: Bars) -> _Field:
