@@ -22,7 +22,7 @@ _NOTHING_COSTED = "No design has both a price and a speed. Enter a quote for the
 
 
 @dataclass(frozen=True)
-class _Measure:
+class Measure:
     key: str
     best: Callable[[Sequence[float]], float] | None = None
     label: str = ""
@@ -31,30 +31,30 @@ class _Measure:
     is_cost: bool = False
 
 
-def _measures(sized: Sized) -> list[_Measure]:
+def measures_compared(sized: Sized) -> list[Measure]:
     measures = [
-        _Measure(WORK_COST, min, rented=_RENT_WORK_COST, is_cost=True),
-        _Measure("budget.capital", min, "Capital", is_cost=True),
-        _Measure("budget.total", min, rented=_RENT, is_cost=True),
-        _Measure("budget.work", max, rented="budget.work"),
-        _Measure("design.relative_speed", max, rented="design.relative_speed"),
-        _Measure("design.gpus"),
-        _Measure("site.racks", min),
-        _Measure("site.it_power", min),
-        _Measure("site.binding_limit"),
+        Measure(WORK_COST, min, rented=_RENT_WORK_COST, is_cost=True),
+        Measure("budget.capital", min, "Capital", is_cost=True),
+        Measure("budget.total", min, rented=_RENT, is_cost=True),
+        Measure("budget.work", max, rented="budget.work"),
+        Measure("design.relative_speed", max, rented="design.relative_speed"),
+        Measure("design.gpus"),
+        Measure("site.racks", min),
+        Measure("site.it_power", min),
+        Measure("site.binding_limit"),
     ]
     for w in sized.plan.workloads:
         if w.kind != "pool":
-            measures.append(_Measure(f"{w.id}.verdict", label=f"{w.name}: Fit"))
+            measures.append(Measure(f"{w.id}.verdict", label=f"{w.name}: Fit"))
         if w.kind == "training":
             measures += [
-                _Measure(f"{w.id}.gpus"),
-                _Measure(f"{w.id}.run_time", min),
-                _Measure(f"{w.id}.goodput", max),
+                Measure(f"{w.id}.gpus"),
+                Measure(f"{w.id}.run_time", min),
+                Measure(f"{w.id}.goodput", max),
             ]
         elif w.kind == "inference":
-            measures.append(_Measure(sized.parts.deployments[w.id].replicas.gpus.key, min))
-    return [*measures, _Measure("demand.gpus"), _Measure("site.nodes_allowed")]
+            measures.append(Measure(sized.parts.deployments[w.id].replicas.gpus.key, min))
+    return [*measures, Measure("demand.gpus"), Measure("site.nodes_allowed")]
 
 
 def design_names(designs: Sequence[Sized]) -> list[str]:
@@ -77,7 +77,7 @@ def _cloud_name(sized: Sized) -> str:
 def comparison_table(sized: Sized, designs: Sequence[Sized] | None = None) -> Table:
     """A cell's line is on its own design's sheet. The cloud's is on the current design's, whose work it rents."""
     designs = designs or size_all(sized)
-    rows = [_row(sized, designs, measure) for measure in _measures(sized)]
+    rows = [_row(sized, designs, measure) for measure in measures_compared(sized)]
     failing = [
         "; ".join(f"{e.message.partition('. ')[0].removesuffix('.')}" for e in errors(design)) or "all pass"
         for design in designs
@@ -90,7 +90,7 @@ def comparison_table(sized: Sized, designs: Sequence[Sized] | None = None) -> Ta
     return Table("Designs side by side", ("", *design_names(designs), _cloud_name(sized)), rows, note)
 
 
-def _row(sized: Sized, designs: Sequence[Sized], measure: _Measure) -> Row:
+def _row(sized: Sized, designs: Sequence[Sized], measure: Measure) -> Row:
     cells = [
         Cell("unpriced") if measure.is_cost and not is_priced(design) else line_cell(design, measure.key)
         for design in designs

@@ -2,9 +2,11 @@
 
 import openpyxl
 import pytest
+from openpyxl.formula.translate import Translator
 from openpyxl.utils.cell import range_to_tuple
 
 from planner.plan.structure import add_design
+from planner.report.comparison import comparison_table
 from planner.sizing.editing import edit
 from planner.sizing.sized import size
 from tests.libreoffice import recalculate
@@ -56,6 +58,26 @@ def test_compare_follows_changes_in_every_design(path, changed, expected):
     problems = [sum(p.ok is False and p.severity == "error" for p in design.problems) for design in expected]
     assert problems[1] > 0
     assert row_starting(changed, "Compare", "Checks that find a problem")[:2] == problems
+
+
+@pytest.mark.parametrize("nodes", [4, 40])
+def test_the_cells_shaded_as_best_are_those_that_the_window_marks(sized, path, nodes):
+    book = openpyxl.load_workbook(probed := edited(path, f"shaded-{nodes}", {"design_b.design.nodes": nodes}))
+    sheet, probes = book["Compare"], {}
+    for rules in sheet.conditional_formatting:
+        (cells,) = sheet[str(rules.sqref)]
+        for cell in cells:
+            formula = Translator(f"={rules.rules[0].formula[0]}", cells[0].coordinate).translate_formula(
+                cell.coordinate
+            )
+            probe = sheet.cell(cell.row, cell.column + 20, formula)
+            probes[sheet.cell(cell.row, 1).value, cell.column - 1] = f"Compare!{probe.coordinate}"
+    book.save(probed)
+    values = all_values(recalculate(probed)[0])
+    plan = edit(size(sized.plan, "design_b"), {"design.nodes": str(nodes)}).plan
+    rows = comparison_table(size(plan, "design_a")).rows
+    marked = {(row.cells[0].text, at) for row in rows for at, cell in enumerate(row.cells) if cell.marked}
+    assert marked == {place for place, probe in probes.items() if values[probe]} != set()
 
 
 def plotted(book, values, sheet):

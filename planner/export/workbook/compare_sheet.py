@@ -3,8 +3,11 @@
 import math
 from dataclasses import replace
 
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Font, PatternFill
+
 from planner.export.workbook import looks
-from planner.export.workbook.canvas import Canvas, Live
+from planner.export.workbook.canvas import Canvas, Live, Place
 from planner.export.workbook.line_cells import LineCells
 from planner.export.workbook.model import Model
 from planner.export.workbook.other_designs import other_model, write_other_design
@@ -12,7 +15,7 @@ from planner.export.workbook.tables import write_table
 from planner.export.workbook.worksheets import ChartSpace, keep_room
 from planner.progress import Progress
 from planner.report.charts import Axis, Bars, BarSeries
-from planner.report.comparison import comparison_table
+from planner.report.comparison import Measure, comparison_table, measures_compared
 from planner.report.page import Row, Table
 from planner.report.palette import Hue
 from planner.sheet import Formula, Severity, Topic, count_true, known_or, negate
@@ -22,6 +25,7 @@ from planner.sizing.sized import Sized, size_all
 _CHARTED = {"budget.total": "Total cost, by design", "budget.work_cost": "Cost of work, by design"}
 _MOST_ROWS_ON_ONE_PAGE = 30
 _NOTE = (
+    "The best of each row is shaded, among designs that pass their checks. "
     "The headings name the designs as they were exported. The cloud rents the work of {}, with storage and no staff. "
     "Layouts, the nodes allowed and the binding limit rest on searches by the application, "
     "which are not run again here."
@@ -40,7 +44,12 @@ def write_compare(canvas: Canvas, cells: LineCells, exported: Model, progress: P
     models = [exported if design is sized else other_model(exported, design) for design in designs]
     table = comparison_table(sized, designs)
     # A row with no line, such as the list of failed checks, could not follow changes.
-    rows = [row for row in table.rows if any(cell.line is not None for cell in row.cells)]
+    live = [
+        (measure, row)
+        for measure, row in zip(measures_compared(sized), table.rows, strict=False)
+        if any(cell.line is not None for cell in row.cells)
+    ]
+    rows = [row for _, row in live]
     problems = [_problems(design) for design in designs]
     for column, model in enumerate(models, 1):
         progress(column / len(models))
@@ -58,6 +67,8 @@ def write_compare(canvas: Canvas, cells: LineCells, exported: Model, progress: P
     write_table(
         canvas, cells, lambda column: by_column[column - 1], replace(table, rows=rows, note=""), fills_sheet=True
     )
+    for above, (measure, _) in enumerate(reversed(live), 1):
+        _mark_best(canvas, measure, canvas.row - above, len(designs))
     canvas.put(1, "Checks that find a problem")
     for column, (model, line) in enumerate(zip(models, problems, strict=True), 2):
         canvas.put(column, Live(cells.workings.formula(model, line), model.sized.computed(line)), looks.COMPUTED)
@@ -68,6 +79,22 @@ def write_compare(canvas: Canvas, cells: LineCells, exported: Model, progress: P
     charts = [_bars(table, row, subject) for key, subject in _CHARTED.items() for row in rows if _shows(row, key)]
     left_columns = max(canvas.printed_columns // 2 - 1, 1)
     return [replace(space, models=by_column) for space in keep_room(canvas, charts, left_columns)]
+
+
+def _mark_best(canvas: Canvas, measure: Measure, row: int, designs: int) -> None:
+    """As a rule, so that the mark follows edits. The canvas stands on the row that counts each design's problems."""
+    if measure.best is None:
+        return
+
+    def across(at: int) -> str:
+        return Place("", at, 2).through(Place("", at, 1 + designs + measure.is_cost)).partition("!")[2]
+
+    figures, own = across(row), f"B{row}"
+    better = f"({figures}{'<' if measure.best is min else '>'}{own})*ISNUMBER({figures})*({across(canvas.row)}=0)"
+    is_best = f"AND(ISNUMBER({own}),B${canvas.row}=0,MAX({figures})>MIN({figures}),SUMPRODUCT({better})=0)"
+    font, shade = Font(bold=True), PatternFill("solid", bgColor=f"FF{looks.GOOD[1]}")
+    rule = FormulaRule([is_best], font=font, fill=shade)  # type: ignore[no-untyped-call]
+    canvas.sheet.conditional_formatting.add(figures.replace("$", ""), rule)
 
 
 def _problems(design: Sized) -> Formula:
