@@ -8,8 +8,10 @@ from operator import attrgetter
 
 from planner.catalog.compute import Accelerator, System
 from planner.catalog.entry import Entry
+from planner.catalog.library import Catalog
 from planner.catalog.models.formats import BYTES_PER_VALUE
 from planner.catalog.models.shape import Model
+from planner.catalog.revising import REFERENCES
 from planner.report.charts import Axis, Chart, Curve, Notice, Plot
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, Verdict
 from planner.report.palette import Hue
@@ -70,6 +72,11 @@ def _stored(field: str, entry: Entry) -> object:
     return entry.base_value(field) if entry.columns()[field].unit else getattr(entry, field)
 
 
+def _named(field: str, kind: type[Entry], catalog: Catalog, entry: Entry) -> object:
+    entry_id = getattr(entry, field)
+    return found.name if (found := catalog.find(kind, entry_id)) else entry_id
+
+
 def _source(field: str, entry: Entry) -> Source:
     return entry.source_of(field)
 
@@ -98,10 +105,15 @@ _FIRST_PLOTS: dict[type[Entry], tuple[str, str]] = {
 }
 
 
-def attributes(kind: type[Entry]) -> list[Attribute]:
-    """The name first."""
+def attributes(kind: type[Entry], catalog: Catalog | None = None) -> list[Attribute]:
+    """The name first. With a catalog, a field that holds another entry's id gives its name."""
+
+    def reader(field: str) -> Callable[[Entry], object]:
+        target = REFERENCES.get((kind, field))
+        return partial(_named, field, target, catalog) if target and catalog else partial(_stored, field)
+
     name, *stored = (
-        Attribute(column.label, column.unit, partial(_stored, field), partial(_source, field), field == "year")
+        Attribute(column.label, column.unit, reader(field), partial(_source, field), field == "year")
         for field, column in kind.columns().items()
     )
     return [name, *(_MODEL_FIGURES if kind is Model else ()), *stored]
@@ -123,7 +135,7 @@ def entries_in_use(sized: Sized) -> set[tuple[str, str]]:
 
 def catalog_table(kind: type[Entry], entries: Sequence[Entry], sized: Sized) -> Table:
     """One row for each entry, in order. The names of those that the design uses are marked."""
-    (name, *rest), in_use = attributes(kind), entries_in_use(sized)
+    (name, *rest), in_use = attributes(kind, sized.catalog), entries_in_use(sized)
     rows = []
     for entry in entries:
         source = entry.source_of()
@@ -134,10 +146,10 @@ def catalog_table(kind: type[Entry], entries: Sequence[Entry], sized: Sized) -> 
     return Table(kind.title, headings, rows, f"{ESTIMATE_MARK} marks an estimate. Bold names are in this design.")
 
 
-def side_by_side(entries: Sequence[Entry]) -> Table:
+def side_by_side(entries: Sequence[Entry], catalog: Catalog | None = None) -> Table:
     """One column for each entry. Where figures differ, the largest is marked."""
     rows = []
-    for attribute in attributes(type(entries[0]))[1:]:
+    for attribute in attributes(type(entries[0]), catalog)[1:]:
         numbers = [attribute.number(entry) if attribute.unit else math.nan for entry in entries]
         known = {number for number in numbers if not math.isnan(number)}
         largest = max(known) if len(known) > 1 else None

@@ -140,7 +140,7 @@ class EntryTable(QFrame):
     def _show_comparison(self) -> None:
         self._compared = self.selected() if self.compare.isChecked() else []
         if self._compared:
-            self.comparison.show_table(side_by_side(self._compared))
+            self.comparison.show_table(side_by_side(self._compared, self._document.sized.catalog))
         self.comparison.setVisible(bool(self._compared))
         self.table.setVisible(not self._compared)
         self.note.setText((self.comparison if self._compared else self.table).table_model.table.note)
