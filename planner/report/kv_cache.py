@@ -1,6 +1,7 @@
 """The KV cache page."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from planner.report.wording import (
     swept,
     verdict_of,
 )
-from planner.sheet import Topic
+from planner.sheet import Line, Topic
 from planner.sheet import units as u
 from planner.sizing.sized import Sized
 
@@ -170,50 +171,42 @@ def hit_rate_chart(sized: Sized, w: str) -> Chart:
     )
 
 
-def ladder_table(sized: Sized, w: str) -> Table:
-    serving, ladder, none = sized.parts.serving[w], sized.parts.deployments[w].ladder, Cell("")
-    rows = [
-        Row(
-            [
-                Cell(_TIER_NAMES[0]),
-                line_cell(sized, ladder.in_gpus),
-                *[none] * 5,
-                line_cell(sized, serving.speed.prefill.new),
-                none,
-            ]
-        )
+def _tier_rows(sized: Sized, w: str, cells: Sequence[Sequence[Cell]]) -> list[Row]:
+    """One for each tier. Adopting it offloads that far."""
+    depth = sized.parts.serving[w].offload.depth
+    return [
+        Row([Cell(name, marked=sized.plain(depth) == option), *figures], {depth.key: option})
+        for name, option, figures in zip(_TIER_NAMES, depth.options, cells, strict=True)
     ]
-    for name, rung in zip(_TIER_NAMES[1:], ladder.rungs, strict=True):
-        lines = (
-            rung.held,
-            rung.rate_needed,
-            rung.rate_available,
-            rung.iops_needed,
-            rung.iops_available,
-            rung.load_time,
-            rung.first_token,
-            rung.break_even_context,
-        )
-        title = Cell(name, marked=sized.plain(serving.offload.depth) == rung.tier.name)
-        rows.append(
-            Row(
-                [title, *(none if line is None else line_cell(sized, line) for line in lines)],
-                {serving.offload.depth.key: rung.tier.name},
-            )
-        )
-    columns = (
-        "Tier",
-        "Holds",
-        "Rate needed",
-        "Rate available",
-        "IOPS needed",
-        "IOPS available",
-        "Load time",
-        "First token",
-        "Break-even context",
+
+
+def ladder_table(sized: Sized, w: str) -> Table:
+    ladder, blank = sized.parts.deployments[w].ladder, Cell("")
+
+    def held(line: Line) -> Cell:
+        return Cell(sized.number(line), sized[line], line)
+
+    cells = [[held(ladder.in_gpus), *[blank] * 4]]
+    for rung in ladder.rungs:
+        rates = (rung.rate_needed, rung.rate_available, rung.iops_needed, rung.iops_available)
+        cells.append([held(rung.held), *(blank if line is None else line_cell(sized, line) for line in rates)])
+    columns = ("Tier", "Holds", "Rate needed", "Rate available", "IOPS needed", "IOPS available")
+    note = f"Each holds that many conversations, in blocks of {sized.text(sized.parts.serving[w].cache.block)}."
+    return Table("The ladder", columns, _tier_rows(sized, w, cells), note)
+
+
+def resuming_table(sized: Sized, w: str) -> Table:
+    ladder, prefill = sized.parts.deployments[w].ladder, sized.parts.serving[w].speed.prefill
+    cells = [[Cell(""), line_cell(sized, prefill.new), Cell("")]]
+    for rung in ladder.rungs:
+        cells.append([line_cell(sized, line) for line in (rung.load_time, rung.first_token, rung.break_even_context)])
+    note = (
+        f"Recomputing takes {sized.text(prefill.full)}. "
+        f"Loading beats it above {sized.text(ladder.break_even_rate)} for a replica."
     )
-    note = f"Blocks are {sized.text(serving.cache.block)}. Recomputing takes {sized.text(serving.speed.prefill.full)}."
-    return Table("The ladder", columns, rows, note)
+    return Table(
+        "Resuming", ("Tier", "Load time", "First token", "Break-even context"), _tier_rows(sized, w, cells), note
+    )
 
 
 def purchase_table(sized: Sized, w: str) -> Table:
@@ -258,5 +251,9 @@ VIEW = View(
         ChartMaker("kv-context", context_chart),
         ChartMaker("hit-rate", hit_rate_chart),
     ),
-    (TableMaker("The ladder", ladder_table), TableMaker("What to buy", purchase_table)),
+    (
+        TableMaker("The ladder", ladder_table),
+        TableMaker("Resuming", resuming_table),
+        TableMaker("What to buy", purchase_table),
+    ),
 )

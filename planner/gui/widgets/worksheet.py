@@ -220,7 +220,7 @@ class WorksheetView(Grid):
         digit, width = self.fontMetrics().horizontalAdvance("0"), self.viewport().width()
         for column, wide in (
             (NAME, max(int(width * 0.35), 24 * digit)),
-            (VALUE, max(width // 7, 16 * digit)),
+            (VALUE, max(width // 7, 18 * digit)),
             (UNIT, 12 * digit),
         ):
             self.setColumnWidth(column, wide)
