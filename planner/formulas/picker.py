@@ -6,6 +6,7 @@ from planner.catalog.entry import Entry
 from planner.catalog.library import AnyEntry, Catalog
 from planner.errors import InputError
 from planner.sheet import Scope, Section
+from planner.sheet.builder import Options
 
 NOTHING = "none"
 """The value of an optional pick that is not in use."""
@@ -59,7 +60,7 @@ class Picker:
         s.setting(name, label, NOTHING, help, scope=Scope.DESIGN, catalog_kind=kind.kind, options=(NOTHING,))
         return None
 
-    def option(self, s: Section, name: str, label: str, options: Sequence[str], default: str, help: str) -> str:
+    def option(self, s: Section, name: str, label: str, options: Options, default: str, help: str) -> str:
         typed = self._read(s, name, default.lower())
         if (value := next((option for option in options if option.lower() == typed), None)) is None:
             raise InputError(f"{s.key(name)} ({label}): {typed[:40]!r} is not one of {', '.join(options)}.")

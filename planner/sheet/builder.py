@@ -26,6 +26,8 @@ from planner.sheet.sources import Fact, Source
 from planner.sheet.units import RATIO, Unit, UnitError
 
 AnyLine = TypeVar("AnyLine", bound=Line)
+Options = Sequence[str] | dict[str, str]
+"""The words to choose from, or each word with its meaning."""
 
 
 class Sheet:
@@ -129,17 +131,18 @@ class Section:
         self,
         name: str,
         label: str,
-        options: Sequence[str],
+        options: Options,
         default: str,
         help: str,
         *,
         scope: Scope = Scope.PLAN,
         auto: bool = False,
     ) -> Choice:
-        heading = self._heading(name, label, RATIO, help)
+        words, meanings = tuple(options), _meanings(options)
+        heading = self._heading(name, label, RATIO, _with_meanings(help, meanings))
         scope = Scope.DESIGN if auto else scope
         return self.sheet.add(
-            Choice(*heading, scope=scope, options=tuple(options), default=options.index(default), auto=auto)
+            Choice(*heading, scope=scope, options=words, meanings=meanings, default=words.index(default), auto=auto)
         )
 
     def switch(self, name: str, label: str, default: bool, help: str, *, scope: Scope = Scope.PLAN) -> Choice:
@@ -155,18 +158,19 @@ class Section:
         scope: Scope,
         shown: str = "",
         catalog_kind: str = "",
-        options: Sequence[str] = (),
+        options: Options = (),
         source: Source | None = None,
     ) -> Setting:
         return self.sheet.add(
             Setting(
-                *self._heading(name, label, RATIO, help),
+                *self._heading(name, label, RATIO, _with_meanings(help, _meanings(options))),
                 source=source,
                 scope=scope,
                 value=value,
                 shown=shown or value,
                 catalog_kind=catalog_kind,
                 options=tuple(options),
+                meanings=_meanings(options),
             )
         )
 
@@ -232,3 +236,11 @@ class Section:
 
     def _heading(self, name: str, label: str, unit: Unit, help: str) -> tuple[str, str, Unit, str, Topic, str]:
         return self.key(name), label, unit, help, self.topic, self.group
+
+
+def _meanings(options: Options) -> dict[str, str]:
+    return options if isinstance(options, dict) else {}
+
+
+def _with_meanings(help: str, meanings: Mapping[str, str]) -> str:
+    return " ".join([help, *(f"“{word}”: {meaning}." for word, meaning in meanings.items())])

@@ -111,6 +111,8 @@ class Choice(Worded):
 
     default: int
     auto: bool = False
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    """What each option stands for, where the word alone does not say."""
 
     @property
     def yes(self) -> Expr:
@@ -126,6 +128,7 @@ class Setting(Line):
     """The value as people say it: a catalog entry's name."""
     catalog_kind: str = ""
     options: tuple[str, ...] = ()
+    meanings: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)

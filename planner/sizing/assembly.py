@@ -116,7 +116,7 @@ def training_lines(s: Section, picker: Picker, hardware: Hardware) -> Training:
     job = training_job(s, picker, hardware)
     state = model_state(job)
     kept = activations(job, state)
-    memory = training_memory(job, Stages(job, state, kept), hardware)
+    memory = training_memory(job, state, Stages(job, state, kept), hardware)
     return Training(
         job, state, memory, training_speed(job, state, kept, memory, hardware), checkpoint_contents(job, state)
     )

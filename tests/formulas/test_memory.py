@@ -92,3 +92,14 @@ def test_offload_trades_memory_for_time(starter):
         12 * pinned["train.parameters"] / 16
     )
     assert pinned["train.step_time"] < host["train.step_time"] < nvme["train.step_time"]
+
+
+@pytest.mark.parametrize("key", ["train.model_state", "train.state_per_gpu"])
+def test_an_overridden_state_reaches_the_verdict(starter, key):
+    layout = {"gpus": "32", "tp": "4", "pp": "1", "cp": "1", "zero_stage": "3", "recompute": "full", "micro_batch": "1"}
+    held = edit(starter, {f"train.{name}": value for name, value in layout.items()})
+    tripled = edit(held, {key: f"{3 * held[key]} B"})
+    for part in ("weights", "gradients", "optimizer"):
+        assert tripled[f"train.memory_{part}"] == pytest.approx(3 * held[f"train.memory_{part}"])
+    assert tripled["train.memory_activations"] == held["train.memory_activations"]
+    assert held.text("train.verdict") == "fits" != tripled.text("train.verdict")

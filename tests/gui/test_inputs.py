@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QApplication
 
-from planner.gui.inputs.fields import is_field, typed_form
+from planner.gui.inputs.fields import is_field, make_field, typed_form
 from planner.gui.inputs.grouping import Subject
 from planner.gui.model_entry import ShapeDialog
 from planner.report.pages import PAGES
@@ -119,3 +119,12 @@ def test_typing_after_a_click_replaces_the_value(qtbot, window):
     qtbot.keyClicks(editor, "6")
     qtbot.keyClick(editor, Qt.Key.Key_Return)
     assert window.document.sized["design.nodes"] == 6
+
+
+def test_an_open_list_says_what_its_words_mean(document):
+    field = make_field(document, "serve.offload")
+    field.refresh()
+    field.editor.showPopup()
+    assert field.editor.itemText(2) == "flash: local flash (G3)"
+    field.editor.hidePopup()
+    assert (field.editor.itemText(2), field.editor.currentText()) == ("flash", "host")

@@ -194,8 +194,9 @@ def cash_flow(
     s.line("present_value", "Present value", u.MONEY, total(rows["Present value"]), "The same, discounted.")
     limit = s.input("limit", "Budget limit", u.MONEY, None, "Enter none for no limit.")
     kind = s.choice(
-        "limit_covers", "The budget covers", ("capital", "all-in"), "capital",
-        "Capital alone, or capital and every year's running costs.",
+        "limit_covers", "The budget covers",
+        {"capital": "what is bought", "all-in": "that, and every year's running costs"},
+        "capital", "What the limit applies to.",
     )
     spend = s.line(
         "counted", "Counted against the budget", u.MONEY,

@@ -25,7 +25,12 @@ from planner.sheet import units as u
 
 RESERVED_OFFERS = ("reserved", "capacity-block")
 """Paid for every hour, used or not."""
-OFFERS = ("on-demand", "hyperscaler", *RESERVED_OFFERS)
+OFFERS = {
+    "on-demand": "a GPU cloud, by the hour",
+    "hyperscaler": "a hyperscaler, by the hour",
+    "reserved": "a reservation at a GPU cloud",
+    "capacity-block": "a reservation at a hyperscaler",
+}
 
 
 @bundle
@@ -72,10 +77,7 @@ def unit_costs(
     )
 
     s = s.under("Own or rent")
-    offer = picker.option(
-        s, "cloud_offer", "Rent from", OFFERS, "on-demand",
-        "A GPU cloud or a hyperscaler by the hour; or a reservation at either, which is paid for every hour.",
-    )
+    offer = picker.option(s, "cloud_offer", "Rent from", OFFERS, "on-demand", "A reservation is paid for every hour.")
     rental = picker.find(Price, f"cloud-{offer}-{hardware.gpu.entry.id}")
     listed = s.fact(
         "cloud_usd", "Catalog rental price", u.USD.per(u.GPU_HOURS),

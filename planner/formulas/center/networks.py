@@ -58,8 +58,9 @@ def networks(s: Section, picker: Picker, hardware: Hardware, storage: SharedStor
     fabric, nodes, links = compute_fabric(s, picker, hardware), hardware.nodes, hardware.links
     s = s.under("Storage and management networks")
     placement = s.choice(
-        "storage_network", "Storage runs on", ("own", "front-end", "compute"), "front-end",
-        "A fabric of its own, the front-end's switches, or the compute fabric.",
+        "storage_network", "Storage runs on",
+        {"own": "a fabric of its own", "front-end": "the front-end's switches", "compute": "the compute fabric"},
+        "front-end", "The network between nodes and storage.",
         scope=Scope.DESIGN,
     )
     s.check(

@@ -93,8 +93,9 @@ def room(s: Section, picker: Picker, hardware: Hardware, load: Load, racks: Rack
         "floor_area_limit", "Floor area", u.SQUARE_METRE, None, "White space, with aisles. Enter none for no limit."
     )
     cooling = given.choice(
-        "cooling", "Cooling", (AIR, REAR_DOOR, LIQUID), AIR,
-        "Room air, rear-door heat exchangers, or water to the racks for cold plates.",
+        "cooling", "Cooling",
+        {AIR: "room air", REAR_DOOR: "heat exchangers on the racks", LIQUID: "water for cold plates"},
+        AIR, "What the room offers.",
     )
     power = limit_check(
         s.under("Power"), "power", "The room has the power", load.design, power_limit,

@@ -35,6 +35,14 @@ POLICIES = {
     "half": "MTBF ÷ 2",
     "own": "Your own",
 }
+_POLICY_MEANINGS = {
+    "optimum": "the interval that loses least time",
+    "young": "Young's square root",
+    "mlcommons": "the MLCommons 5% rule",
+    "quarter": "a quarter of the time between failures",
+    "half": "half the time between failures",
+    "own": "an interval that you enter",
+}
 _RULE = published("MLCommons' rule of thumb for the MLPerf Storage checkpoint workload", "2025")
 
 
@@ -60,9 +68,7 @@ def checkpoint_cadence(
 ) -> Cadence:
     s, mtbf, saves = job.s.under("Interval and goodput", Topic.CHECKPOINTS), strategy.mtbf, strategy.saves
     choice = s.choice(
-        "checkpoint_policy", "Policy", tuple(POLICIES), "optimum",
-        "The exact optimum, Young's square root, the MLCommons 5% rule, a quarter or a half of the MTBF, "
-        "or your own interval.",
+        "checkpoint_policy", "Policy", _POLICY_MEANINGS, "optimum", "The rule that sets the interval.",
     )
     optimum = best_interval(s, "optimal_interval", "Best interval", saves, strategy.planning_mtbf)
     rule = s.under("MLCommons 5% rule")

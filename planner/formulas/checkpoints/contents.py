@@ -28,9 +28,13 @@ def checkpoint_contents(job: Job, state: State) -> Contents:
     resumable = state.weight_bytes + state.optimizer_bytes
     sizes = {"weights": state.weight_bytes, "full": resumable, "gradients": resumable + state.gradient_bytes}
     contents = s.choice(
-        "checkpoint_contents", "Contents", tuple(sizes), "full",
-        "Weights alone; with the optimizer, which resuming needs; or with gradients too, "
-        "as when saving within an accumulation.",
+        "checkpoint_contents", "Contents",
+        {
+            "weights": "the weights alone",
+            "full": "with the optimizer, which resuming needs",
+            "gradients": "with gradients too, as within an accumulation",
+        },
+        "full", "What is saved.",
     )
     each = s.line(
         "checkpoint_bytes", "Saved for each trained parameter", u.BYTE, contents.select(sizes),

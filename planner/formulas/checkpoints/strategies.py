@@ -42,6 +42,12 @@ STRATEGIES = {
     "async": "Asynchronous",
     "two-level": "Two-level",
 }
+_STRATEGY_MEANINGS = {
+    "gathered": "through one rank",
+    "sharded": "from every rank at once",
+    "async": "in the background, from a copy in host memory",
+    "two-level": "to local flash, and every k-th also to shared storage",
+}
 
 _MLCOMMONS = published("MLCommons, MLPerf Storage v2.0: 50,000 h, after Llama 3", "2025")
 _META = "Meta's research clusters, arXiv 2410.21680"
@@ -123,9 +129,7 @@ def checkpoint_strategy(
     mtbf, relaunch, downtime = _failures(s.under("Failures"), job)
     failures = Failures(mtbf, downtime)
     choice = s.choice(
-        "checkpoint_strategy", "Strategy", tuple(STRATEGIES), "sharded",
-        "Through one rank; from every rank; in the background after a copy to host memory; or to local flash, "
-        "with every k-th save also to shared storage.",
+        "checkpoint_strategy", "Strategy", _STRATEGY_MEANINGS, "sharded", "How a save is written.",
         scope=Scope.DESIGN,
     )
     background, local = choice.is_("async"), choice.is_("two-level")

@@ -91,8 +91,9 @@ def cache_size(service: Service, weights: Weights) -> CacheSize:
         required=True,
     )
     allocation = engine.choice(
-        "allocation", "Allocation", ("paged", "reserved"), "paged",
-        "Paged takes blocks as needed. Reserved sets aside the model's longest context for every conversation.",
+        "allocation", "Allocation",
+        {"paged": "blocks as they are needed", "reserved": "the model's longest context, set aside"},
+        "paged", "What the engine gives each conversation.",
     )
     full_pages = engine.switch(
         "full_window_pages", "Full pages for window layers", False,

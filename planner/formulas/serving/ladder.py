@@ -84,7 +84,8 @@ class Ladder:
             "The rest are computed again at their next turn.",
         )
         self.hit_rate = s.line(
-            "hit_rate", "Hit rate", u.FRACTION, traffic.reuse * self.kept, "Input tokens found in the cache."
+            "hit_rate", "Hit rate", u.FRACTION, traffic.reuse * self.kept,
+            "Input tokens found in the cache. To plan on a measured rate, enter it as the reused prefix.",
         )
         self.break_even_rate = s.line(
             "break_even_rate", "Break-even bandwidth", u.GB_PER_S,

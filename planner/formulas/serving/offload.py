@@ -17,7 +17,8 @@ from planner.sheet import (
 )
 from planner.sheet import units as u
 
-DEPTHS = ("none", "host", "flash", "shared")
+_TIERS = {"none": "GPU memory (G1)", "host": "host memory (G2)", "flash": "local flash (G3)", "shared": "a shared tier"}
+DEPTHS = tuple(_TIERS)
 SHARED_STORAGE, CONTEXT_MEMORY = "shared storage", "context memory"
 
 
@@ -47,13 +48,13 @@ class Offload:
 def cache_offload(service: Service, cache: CacheSize) -> Offload:
     s, traffic = service.s.under("Offload", Topic.KV_CACHE), service.traffic
     depth = s.choice(
-        "offload", "Offload as far as", DEPTHS, "host",
-        "The lowest tier that keeps idle conversations: host memory (G2), local flash (G3) or a shared tier (G4).",
+        "offload", "Offload as far as", _TIERS, "host", "The lowest tier that keeps idle conversations.",
         scope=Scope.DESIGN,
     )
     policy = s.choice(
-        "tier_policy", "Tier policy", ("write-through", "exclusive"), "write-through",
-        "Write-through tiers hold copies of those above, so their capacities do not add. Exclusive ones do.",
+        "tier_policy", "Tier policy",
+        {"write-through": "each tier holds copies of those above", "exclusive": "each holds its own, so they add"},
+        "write-through", "Whether the capacities of the tiers add up.",
         scope=Scope.DESIGN,
     )
     shared = s.under("G4: shared tier")

@@ -66,8 +66,13 @@ class Job:
 def training_job(s: Section, picker: Picker, hardware: Hardware) -> Job:
     model = model_lines(s, picker)
     method = s.choice(
-        "method", "Method", ("full", "lora", "qlora"), "full",
-        "Train every weight, or small adapters on a frozen model (LoRA) that may be held in 4 bits (QLoRA).",
+        "method", "Method",
+        {
+            "full": "train every weight",
+            "lora": "train small adapters on a frozen model",
+            "qlora": "the same, frozen in 4 bits",
+        },
+        "full", "What is trained.",
     )
     sequence = s.input(
         "sequence", "Sequence length", u.CONTEXT_TOKENS, 8192,
@@ -77,8 +82,9 @@ def training_job(s: Section, picker: Picker, hardware: Hardware) -> Job:
     tokens = s.input("tokens", "Tokens to train on", u.TOKENS, 20e9, "The length of one run.", positive=True)
     runs = s.input("runs_per_year", "Runs a year", u.PER_YEAR, 4, "How often the job is run.", maximum=1e6)
     scale = s.choice(
-        "scale", "GPUs to use", (FEWEST, WHOLE_CLUSTER), FEWEST,
-        "The fewest that fit, or all that the design has. A job size entered under Parallel layout overrules this.",
+        "scale", "GPUs to use",
+        {FEWEST: "the fewest that fit", WHOLE_CLUSTER: "all that the design has"},
+        FEWEST, "A job size entered under Parallel layout overrules this.",
     )
     check_context(s, model, sequence, fix=sequence)
     software = s.under("Software")
@@ -131,8 +137,9 @@ def _layout(s: Section, model: ModelLines, hardware: Hardware, sequence: Line, g
         scope=Scope.DESIGN,
     )
     offload = s.choice(
-        "offload", "Optimizer offload", ("none", "host", "nvme"), "none",
-        "Keep the optimizer's state in host memory or on local flash (ZeRO-Infinity).",
+        "offload", "Optimizer offload",
+        {"none": "on the GPU", "host": "in host memory", "nvme": "on local flash (ZeRO-Infinity)"},
+        "none", "Where the optimizer's state is kept.",
         scope=Scope.DESIGN,
     )
     fewest = s.found(

@@ -6,7 +6,7 @@ from planner.formulas.hardware import Hardware
 from planner.formulas.model import DOES_NOT_FIT, TIGHT, fit_verdict, holds
 from planner.formulas.training.job import Job
 from planner.formulas.training.stages import Stage, Stages
-from planner.formulas.training.state import ZERO
+from planner.formulas.training.state import ZERO, State
 from planner.sheet import (
     Line,
     Outcome,
@@ -21,13 +21,8 @@ from planner.sheet import (
 )
 from planner.sheet import units as u
 
-_PARTS = {
-    "weights": "Weights",
-    "gradients": "Gradients",
-    "optimizer": "Optimizer",
-    "activations": "Activations",
-    "working": "Loss and buffers",
-}
+_STATE_PARTS = {"weights": "Weights", "gradients": "Gradients", "optimizer": "Optimizer"}
+_PASSING_PARTS = {"activations": "Activations", "working": "Loss and buffers"}
 _FITTED = estimate("Fitted to measured runs")
 
 
@@ -43,26 +38,29 @@ class Memory:
     offloaded: Line
 
 
-def training_memory(job: Job, stages: Stages, hardware: Hardware) -> Memory:
+def training_memory(job: Job, state: State, stages: Stages, hardware: Hardware) -> Memory:
     s, layout, first, last = job.s.under("Memory on the fullest GPU"), job.layout, stages.first, stages.last
-    s.line(
-        "state_per_gpu", "Model state on a GPU", u.GB,
-        largest(first.state, last.state),
+    sharded = largest(first.state, last.state)
+    on_gpu = s.line(
+        "state_per_gpu", "Model state on a GPU", u.GB, sharded * state.factor,
         "Weights, gradients and optimizer after sharding.",
         source=ZERO,
+    )
+    factor = s.line(
+        "state_factor", "Scale of that state", u.RATIO,
+        when(sharded > 0, on_gpu / sharded, 1),
+        "One, unless the model state is overridden, whole or on a GPU.",
     )
     fullest = s.outcome(
         "fullest_stage", "Fullest stage", {"first": first.peak >= last.peak}, "last",
         "The pipeline stage with the highest peak.",
     )
-    parts: dict[str, Line] = {
-        name: s.line(
-            f"memory_{name}", label, u.GB,
-            fullest.select({"first": first.parts[name], "last": last.parts[name]}),
-            "At the moment of the peak.",
+    parts: dict[str, Line] = {}
+    for name, label in (_STATE_PARTS | _PASSING_PARTS).items():
+        size = fullest.select({"first": first.parts[name], "last": last.parts[name]})
+        parts[name] = s.line(
+            f"memory_{name}", label, u.GB, size * factor if name in _STATE_PARTS else size, "At the moment of the peak."
         )
-        for name, label in _PARTS.items()
-    }
     allocated = s.line(
         "memory_allocated", "Allocated at the peak", u.GB, total(parts.values()), "What the framework's tensors take."
     )

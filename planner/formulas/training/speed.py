@@ -64,9 +64,12 @@ def training_speed(job: Job, state: State, activations: Activations, memory: Mem
     whole = s.line("tokens_per_second", "Speed of the job", u.TOKENS_PER_S, per_gpu * layout.gpus, "Over all its GPUs.")
     s.line(
         "peak_share", "Share of dense peak (MFU)", u.FRACTION, per_gpu * flops / peak,
-        "Useful arithmetic over the GPU's peak.",
+        "Useful arithmetic over the GPU's peak. To plan on a measured share, override the speed of each GPU.",
     )
-    s.line("step_time", "Time for a step", u.SECOND, layout.step_batch * job.sequence / whole, "One optimizer step.")
+    s.line(
+        "step_time", "Time for a step", u.SECOND, layout.step_batch * job.sequence / whole,
+        "One optimizer step. To plan on a measured one, override the speed of each GPU.",
+    )
     compute_time = s.line(
         "compute_time", "Compute time of a run", u.DAY, job.tokens / whole, "Without failures or checkpoints."
     )

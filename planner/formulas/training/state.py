@@ -31,6 +31,7 @@ class State:
     key_width: Line
     frozen: Line
     total: Formula
+    factor: Line
 
 
 def framework_fact(job: Job, field: str, help: str) -> Line:
@@ -100,10 +101,17 @@ def model_state(job: Job) -> State:
         (model.parameters - model.tables) * body + model.tables * table,
         "None in full training.",
     )
+    counted = trained * (weight + gradient + optimizer) + frozen
     whole = s.line(
-        "model_state", "Model state, unsharded", u.GB,
-        trained * (weight + gradient + optimizer) + frozen,
+        "model_state", "Model state, unsharded", u.GB, counted,
         "Weights, gradients and optimizer for one copy of the model.",
         source=ZERO,
     )
-    return State(trained, share, body, table, weight, gradient, optimizer, query_width, key_width, frozen, whole)
+    factor = s.line(
+        "model_state_factor", "Model state, over its formula", u.RATIO,
+        when(counted > 0, whole / counted, 1),
+        "One, unless the unsharded state is overridden.",
+    )
+    return State(
+        trained, share, body, table, weight, gradient, optimizer, query_width, key_width, frozen, whole, factor
+    )

@@ -1,6 +1,6 @@
 """The text box and the two kinds of list in which values are entered."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QWheelEvent
@@ -72,6 +72,8 @@ class OptionBox(QComboBox):
     def __init__(self) -> None:
         super().__init__()
         self._options: list[Option] = []
+        self.meanings: Mapping[str, str] = {}
+        """By value. They show in the open list, since the closed box has room for the word alone."""
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(4)
@@ -90,8 +92,13 @@ class OptionBox(QComboBox):
         return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else ""
 
     def showPopup(self) -> None:
+        self._show_meanings(True)
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 32, 640))
         super().showPopup()
+
+    def hidePopup(self) -> None:
+        super().hidePopup()
+        self._show_meanings(False)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling the form past a list must not change the plan."""
@@ -100,6 +107,11 @@ class OptionBox(QComboBox):
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         self.focused.emit()
+
+    def _show_meanings(self, shown: bool) -> None:
+        for position, (value, text) in enumerate(self._options):
+            if value in self.meanings:
+                self.setItemText(position, f"{text}: {self.meanings[value]}" if shown else text)
 
     def _choose(self, position: int) -> None:
         self.committed.emit(self._options[position][0])

@@ -181,6 +181,7 @@ class ChoiceField(Field):
             is_set = self._is_set(sized)
             options.insert(0, (_AUTO, _AUTO if is_set else f"{_AUTO} ({current})"))
             current = current if is_set else _AUTO
+        self._box.meanings = line.meanings
         self._box.show_options(options, current)
 
 
