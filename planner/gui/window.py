@@ -30,6 +30,8 @@ from planner.version import PRODUCT
 
 CATALOG, COMPARE = "Catalog", "Compare"
 _FIRST_SIZE = QSize(1440, 900)
+_FRAME = QSize(8, 40)
+"""Room for the title bar and borders, whose size is not known until the window is shown."""
 
 
 class MainWindow(QMainWindow):
@@ -53,7 +55,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         geometry = settings.stored().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         self.files.moved.connect(self._show_title)
         self.files.noted.connect(self.status.say)
         self.status.line_wanted.connect(self.reveal)

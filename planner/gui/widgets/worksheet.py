@@ -222,6 +222,7 @@ class WorksheetView(Grid):
             (NAME, max(int(width * 0.35), 24 * digit)),
             (VALUE, max(width // 7, 18 * digit)),
             (UNIT, 12 * digit),
+            (SOURCE, 6 * digit),
         ):
             self.setColumnWidth(column, wide)
         self.setColumnWidth(RESET, 24)
