@@ -14,6 +14,7 @@ from planner.sheet import (
     Scope,
     Section,
     Severity,
+    any_of,
     constant,
     equal,
     floor,
@@ -39,6 +40,7 @@ class ModelLines:
     hidden: Line
     vocabulary: Line
     heads: Line
+    kv_heads: Line
     parameters: Line
     active_parameters: Line
     tables: Line
@@ -50,6 +52,14 @@ class ModelLines:
     @property
     def table(self) -> Expr:
         return self.tables if self.shape.tied else self.tables / 2
+
+    def head_rules(self, tp: Expr) -> dict[str, Expr]:
+        """Engines share out whole KV heads, or copy each to the same number of GPUs."""
+        kv_heads = self.kv_heads
+        return {
+            "TP must divide the attention heads": divides(tp, self.heads),
+            "TP must divide the KV heads, or be a multiple": any_of(divides(tp, kv_heads), divides(kv_heads, tp)),
+        }
 
     def attention_flops(self, tokens: Expr) -> Expr:
         """Forward arithmetic for each token of a sequence: two products over half the sequence, or over the window."""
@@ -87,6 +97,10 @@ def model_lines(s: Section, picker: Picker) -> ModelLines:
     vocabulary = shape_fact(s, shape, "vocabulary", "Vocabulary", u.COUNT, shape.vocabulary, "Distinct tokens.")
     heads = shape_fact(
         s, shape, "heads", "Attention heads", u.COUNT, shape.heads, "Tensor parallelism must divide them."
+    )
+    kv_heads = shape_fact(
+        s, shape, "kv_heads", "KV heads", u.COUNT, shape.kv_heads,
+        "Tensor parallelism must divide them, or be a multiple of them.",
     )
     tables, dense, experts, small, active_experts = (
         shape_fact(s, shape, name, label, u.PARAMETERS, count, "Counted from the model's shape.")
@@ -127,7 +141,7 @@ def model_lines(s: Section, picker: Picker) -> ModelLines:
         severity=Severity.WARNING,
     )
     return ModelLines(
-        shape, depth, hidden, vocabulary, heads, parameters, active, in_tables, in_small, in_experts,
+        shape, depth, hidden, vocabulary, heads, kv_heads, parameters, active, in_tables, in_small, in_experts,
         _attention_widths(s, shape),
     )
 

@@ -91,7 +91,8 @@ def rack_elevations(sized: Sized, _: str = "") -> Chart:
             boxes.append(Box(x + 0.05, y, 0.9, device.height, hue=GEAR_HUES[device.category], tip=tip))
             y += device.height
     left_out = sized[racks.total] - sum(runs[i][1] for i in drawn)
-    finding = f"{sized.text(racks.total)} of up to {sized.text(racks.power_limit)}, support gear included"
+    heaviest = max((sum(device.power for device in devices) for devices, _ in runs), default=0)
+    finding = f"{sized.text(racks.total)} of up to {said(sized, heaviest, load.design)}, support gear included"
     used = {device.category for i in drawn for device in runs[i][0]}
     legend = [(name.capitalize(), hue) for name, hue in GEAR_HUES.items() if name in used]
     return Diagram(

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from planner.formulas.model import ModelLines
 from planner.formulas.training.job import MOST_WAYS
 from planner.sheet import Line, Outcome
 from planner.sheet.evaluation import Array
@@ -43,6 +44,12 @@ def divisors(number: float, most: float = math.inf) -> list[int]:
     whole, largest = max(int(number), 1), int(min(max(most, 1), MOST_WAYS))
     small = [d for d in range(1, min(math.isqrt(whole), largest) + 1) if whole % d == 0]
     return sorted({d for low in small for d in (low, whole // low) if d <= largest})
+
+
+def tensor_degrees(result: Result, model: ModelLines, most: float) -> list[int]:
+    """Those that the model's heads allow."""
+    kv_heads = int(result[model.kv_heads])
+    return [tp for tp in divisors(result[model.heads], most) if kv_heads % tp == 0 or tp % kv_heads == 0]
 
 
 def choices(result: Result, line: Line, free: Sequence[int]) -> Sequence[int]:

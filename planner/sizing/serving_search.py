@@ -13,7 +13,7 @@ from planner.sheet import Line
 from planner.sheet.evaluation import vary
 from planner.sheet.result import Result
 from planner.sizing.assembly import Deployment, Serving
-from planner.sizing.layouts import Layouts, choices, divisors, ranked
+from planner.sizing.layouts import Layouts, choices, ranked, tensor_degrees
 
 _STAGES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 
@@ -30,7 +30,7 @@ def _rankings(
 ) -> Iterator[Layouts]:
     """One ranking for each depth of offload, all from one pass over the sheet."""
     service, memory, speed = serving.service, serving.memory, serving.speed
-    tensor = divisors(result[service.model.heads], result[hardware.links.domain])
+    tensor = tensor_degrees(result, service.model, result[hardware.links.domain])
     stages = [count for count in _STAGES if count <= result[service.model.depth]]
     tp, pp = np.array(list(product(choices(result, service.tp, tensor), choices(result, service.pp, stages))), float).T
     inputs = {service.tp.key: tp, service.pp.key: pp}

@@ -12,7 +12,7 @@ from planner.formulas.training.job import MOST_GPUS, WHOLE_CLUSTER
 from planner.sheet.evaluation import vary
 from planner.sheet.result import Result
 from planner.sizing.assembly import Training
-from planner.sizing.layouts import Layouts, choices, divisors, ranked
+from planner.sizing.layouts import Layouts, choices, divisors, ranked, tensor_degrees
 
 _MICRO_BATCHES = (1, 2, 4, 8)
 _VIRTUAL_STAGES = (1, 2, 4, 8)
@@ -27,7 +27,9 @@ def _splits(result: Result, training: Training, hardware: Hardware, gpus: int) -
     framework, depth = job.framework, int(result[job.model.depth])
     widest = math.inf if framework.model_parallel else 1
     stages = range(1, framework.highest_zero_stage + 1) or [0]
-    tensor = divisors(math.gcd(gpus, int(result[job.model.heads])), min(result[hardware.links.domain], widest))
+    tensor = [
+        tp for tp in tensor_degrees(result, job.model, min(result[hardware.links.domain], widest)) if gpus % tp == 0
+    ]
     for tp in choices(result, layout.tp, tensor):
         for pp in choices(result, layout.pp, divisors(gpus / tp, min(depth, widest))):
             ranks = max(gpus // (tp * pp), 1)

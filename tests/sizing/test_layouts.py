@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from planner.sizing.editing import edit
+from planner.sizing.layouts import tensor_degrees
 from planner.sizing.sized import size
 
 NAMES = ("tp", "pp", "zero_stage", "micro_batch", "recompute")
@@ -48,6 +49,17 @@ def test_tensor_parallelism_stays_in_the_scale_up_domain(starter):
     sized = edit(starter, {"design.system": "l40s-8"})
     assert sized["train.tp"] == sized["serve.tp"] == 1
     assert sized.plain("serve.fits")
+
+
+@pytest.mark.parametrize("workload", ["train", "serve"])
+def test_tensor_parallelism_never_splits_a_kv_head(starter, workload):
+    # Qwen 2.5 7B has 28 heads in 4 groups, so 7 divides the heads and vLLM still refuses it.
+    sized = edit(starter, {f"{workload}.model": "qwen2.5-7b", "design.system": "gb200-nvl72", "design.nodes": "18"})
+    for tp, is_valid in ((2, True), (4, True), (7, False), (14, False), (28, True)):
+        pinned = edit(sized, {f"{workload}.tp": str(tp), f"{workload}.pp": "1"})
+        assert pinned.plain(f"{workload}.layout_valid") is is_valid
+    owner = sized.parts.training[workload].job if workload == "train" else sized.parts.serving[workload].service
+    assert tensor_degrees(sized, owner.model, 72) == [1, 2, 4, 28]
 
 
 def test_a_pinned_miss_is_a_result_that_says_what_would_fit(starter):

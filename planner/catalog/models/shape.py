@@ -104,6 +104,11 @@ class Model(Entry):
         return gcd(*(mixer.heads for mixer in self.of_kind(Mixer)))
 
     @property
+    def kv_heads(self) -> int:
+        """Tensor parallelism must divide this, or be a multiple of it. It is 1 where no layer groups its heads."""
+        return gcd(*(layers.kv_heads for layers in self.of_kind(Attention))) or 1
+
+    @property
     def experts(self) -> int:
         """Expert parallelism must divide this. It is 1 in a dense model."""
         return gcd(*(layers.experts for layers in self.of_kind(Experts))) or 1

@@ -86,7 +86,8 @@ def demand(
     )
     s.check(
         "hours_suffice", "The design meets the first year's demand", needed <= hardware.gpus,
-        "The workloads need {0} and the design has {1}, so work will queue. Add nodes, or run less.",
+        "The workloads need {0} and the design has {1}, so work will queue. Add nodes, or lower the runs a year "
+        "or the load of a workload.",
         needed, hardware.gpus, severity=Severity.WARNING, fix=hardware.nodes,
     )
     s.check(

@@ -3,7 +3,7 @@
 
 from planner.catalog.software import Engine
 from planner.formulas.bundle import bundle
-from planner.formulas.model import ModelLines, check_context, divides, model_lines
+from planner.formulas.model import ModelLines, check_context, model_lines
 from planner.formulas.picker import Picker
 from planner.sheet import (
     Check,
@@ -81,7 +81,7 @@ def inference_service(s: Section, picker: Picker, domain: Line) -> Service:
     )
     gpus = layout.line("replica_gpus", "GPUs in a replica", u.GPUS, tp * pp, "One copy of the model.")
     rules = {
-        "TP must divide the attention heads": divides(tp, model.heads),
+        **model.head_rules(tp),
         "each stage needs at least one layer": pp <= model.depth,
     }
     valid = layout.check_each(

@@ -83,7 +83,7 @@ def training_job(s: Section, picker: Picker, hardware: Hardware) -> Job:
     runs = s.input("runs_per_year", "Runs a year", u.PER_YEAR, 4, "How often the job is run.", maximum=1e6)
     scale = s.choice(
         "scale", "GPUs to use",
-        {FEWEST: "the fewest that fit", WHOLE_CLUSTER: "all that the design has"},
+        {FEWEST: "as few as fit", WHOLE_CLUSTER: "every GPU of the design"},
         FEWEST, "A job size entered under Parallel layout overrules this.",
     )
     check_context(s, model, sequence, fix=sequence)
@@ -179,7 +179,7 @@ def _layout(s: Section, model: ModelLines, hardware: Hardware, sequence: Line, g
     )
     rules = {
         "TP × PP × CP must divide the job's GPUs": divides(group, gpus),
-        "TP must divide the attention heads": divides(tp, model.heads),
+        **model.head_rules(tp),
         "each stage needs at least one layer": pp * virtual <= model.depth,
         "EP must divide both the experts and DP × CP": all_of(divides(ep, expert_count), divides(ep, dp * cp)),
     }
