@@ -20,6 +20,7 @@ from planner.catalog.library import Catalog
 from planner.catalog.models.shape import Model, Shipped
 from planner.catalog.revising import REFERENCES, Slot, new_id, revise, slots, text_of
 from planner.errors import InputError
+from planner.gui.inputs.editors import SteadyBox
 from planner.gui.shape_editors import LayersEditor, PartEditor
 from planner.gui.widgets.basics import column, label, literal, tip
 from planner.sheet.formatting import describe
@@ -105,7 +106,7 @@ class EntryForm(QDialog):
         if target := REFERENCES.get((self._kind, slot.name)):
             options = {text: text} | {entry.id: entry.name for entry in self._library.all(target)}
         if options:
-            choice = QComboBox()
+            choice = SteadyBox()
             for value, shown in options.items():
                 choice.addItem(shown, value)
             choice.setCurrentIndex(choice.findData(text))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QMen
 from planner.catalog.models import layers
 from planner.documents import Document
 from planner.errors import InputError
+from planner.gui.inputs.editors import SteadyBox
 from planner.gui.widgets.basics import column, row
 from planner.sheet import units as u
 from planner.sheet.quantities import parse_quantity
@@ -90,7 +91,7 @@ class PartEditor(QWidget):
             switch.toggled.connect(self.changed)
             return switch
         if words := _words(hint):
-            choice = QComboBox()
+            choice = SteadyBox()
             choice.addItems(words)
             choice.setCurrentText(value or "")
             choice.currentIndexChanged.connect(self.changed)

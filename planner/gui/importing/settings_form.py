@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from planner.catalog.library import KINDS
+from planner.gui.inputs.editors import SteadyBox
 from planner.gui.widgets.basics import column, label, literal, tip
 from planner.importers.columns import ColumnMap
 from planner.importers.previews import IMPORTS
@@ -111,7 +112,7 @@ class SettingsForm(QWidget):
 
 
 def _combo(options: dict[str, str], chosen: str = "") -> QComboBox:
-    box = QComboBox()
+    box = SteadyBox()
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(12)
     for value, text in options.items():

@@ -65,7 +65,13 @@ class ValueEdit(QLineEdit):
         self._is_clicked_into = False
 
 
-class OptionBox(QComboBox):
+class SteadyBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a form past a list must not change its value."""
+        event.ignore()
+
+
+class OptionBox(SteadyBox):
     committed = Signal(str)
     focused = Signal()
 
@@ -99,10 +105,6 @@ class OptionBox(QComboBox):
     def hidePopup(self) -> None:
         super().hidePopup()
         self._show_meanings(False)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the form past a list must not change the plan."""
-        event.ignore()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

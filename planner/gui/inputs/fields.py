@@ -42,6 +42,9 @@ def reason(problem: InputError, key: str) -> str:
     message = str(problem)
     if message.startswith(f"{key} (") and "): " in message:
         message = message.partition("): ")[2]
+    # Ids help on the command line. Here the list is at hand.
+    message, ids, _ = message.partition(" Its ids include ")
+    message += " Pick one from the list." * bool(ids)
     return message[:1].upper() + message[1:]
 
 
