@@ -59,7 +59,15 @@ class Labeller:
         above, below, level = y - gap - face.height, y + gap, y - face.height / 2
         corners = [(after, level), (centred, above), (before, level), (centred, below)]
         corners += [(left, top) for top in (above + gap / 2, below - gap / 2) for left in (after, before)]
-        self.place(text, face, look.ink, corners)
+        if self.place(text, face, look.ink, corners):
+            return
+        # Among close neighbours it stands further up, on a line to its point.
+        for top in (above - face.height, above - 2 * face.height):
+            leader = QRectF(x - 1, top + face.height, 2, y - gap - top - face.height)
+            if not any(map(leader.intersects, self._taken)) and self.place(text, face, look.ink, [(centred, top)]):
+                self._drawing.segments([(x, leader.top(), x, leader.bottom())], look.muted, 1)
+                self.keep_clear(leader.adjusted(-2 * gap, 0, 2 * gap, 0))
+                return
 
     def add_rules(self, rules: Sequence[tuple[str, str, float, bool]]) -> None:
         """Each is a label, a read-out, a position, and whether the rule is upright."""

@@ -112,3 +112,11 @@ def test_an_svg_is_all_vectors_with_names_as_typed(name):
     # Qt writes one element for each script within a line.
     assert f"{AWKWARD} 東京" in "".join(texts)
     assert b"<image" not in svg
+
+
+def test_a_point_between_close_neighbours_keeps_its_label():
+    names = ["The lowest of them all", "Left", "Right"]
+    points = Curve("", [5, 4.4, 5.6], [1, 1.9, 1.9], Hue.ORANGE, "points", names)
+    plot = Plot("", "", Axis(""), Axis(""), [Curve("", [0, 10], [0, 20], Hue.BLUE, "points"), points])
+    drawing = lay_out(plot, "USD", 400, 220, Look())
+    assert set(names) <= {each.text for each in drawing.texts}
