@@ -94,21 +94,33 @@ def _layouts(sized: Sized, w: str) -> tuple[Layouts, list[str]]:
 
 def layouts_chart(sized: Sized, w: str) -> Chart:
     serving, (layouts, names) = sized.parts.serving[w], _layouts(sized, w)
-    subject, shown = "Layouts by memory and speed", slice(len(names))
-    speeds = (layouts[serving.speed.peak_throughput] / (layouts[serving.service.tp] * layouts[serving.service.pp]))[
-        shown
-    ]
-    if not (speeds > 0).any():
-        return Notice(subject, "No layout that keeps the values that you have set has room for a conversation.")
-    curve = Curve(
-        "Layouts", layouts[serving.memory.needed][shown].tolist(), speeds.tolist(), Hue.GREEN, "points", names
+    subject, traffic, gpus = (
+        "Layouts by memory and speed",
+        serving.service.traffic,
+        sized.parts.deployments[w].replicas.gpus,
     )
+    # Peak output would leave out the reuse and the latency targets on which layouts are ranked.
+    speeds = (sized[traffic.requests] * sized[traffic.output_tokens] / layouts[gpus][: len(names)]).tolist()
+    if not any(speed > 0 for speed in speeds):
+        return Notice(subject, "No layout that keeps the values that you have set can serve this load.")
+    memory = layouts[serving.memory.needed][: len(names)].tolist()
+    others, stages = range(1, len(names)), layouts[serving.service.pp]
+    groups = (
+        ("Pipelines, ranked lower as unvalidated", [at for at in others if stages[at] > 1], Hue.GREY),
+        ("Runners-up", [at for at in others if stages[at] == 1], Hue.GREEN),
+        ("First", [0], Hue.BLUE),
+    )
+    curves = [
+        Curve(title, [memory[i] for i in at], [speeds[i] for i in at], hue, "points", [names[i] for i in at])
+        for title, at, hue in groups
+        if at
+    ]
     return Plot(
         subject,
-        f"{names[0]} ranks first, with {said(sized, speeds[0], serving.speed.peak_throughput)} from each GPU",
+        f"{names[0]} ranks first, and serves the load on {said(sized, layouts[gpus][0], gpus)}",
         Axis("Weights, engine and one conversation, on a GPU", u.GB),
-        Axis("Peak output of each GPU", u.TOKENS_PER_S),
-        [curve],
+        Axis("Output of each GPU, at this load", u.TOKENS_PER_S),
+        curves,
         [rule(sized, "Engine's memory", serving.memory.budget, vertical=True)],
     )
 
@@ -133,7 +145,8 @@ def runners_up(sized: Sized, w: str) -> Table:
             )
         )
     columns = ("Layout", "Memory needed", "Peak output", "Time for each token", "GPUs for the load", "Verdict")
-    return Table("Runners-up", columns, rows, "Those that meet the latency targets on the fewest GPUs come first.")
+    note = "Those that meet the latency targets on the fewest GPUs come first, and without a pipeline if they can."
+    return Table("Runners-up", columns, rows, note)
 
 
 VIEW = View(

@@ -91,7 +91,9 @@ def _mark_best(canvas: Canvas, measure: Measure, row: int, designs: int) -> None
 
     figures, own = across(row), f"B{row}"
     better = f"({figures}{'<' if measure.best is min else '>'}{own})*ISNUMBER({figures})*({across(canvas.row)}=0)"
-    is_best = f"AND(ISNUMBER({own}),B${canvas.row}=0,MAX({figures})>MIN({figures}),SUMPRODUCT({better})=0)"
+    places = f"2-INT(LOG10(MAX({figures})))"
+    visibly_differ = f"ROUND(MAX({figures}),{places})>ROUND(MIN({figures}),{places})"
+    is_best = f"AND(ISNUMBER({own}),B${canvas.row}=0,{visibly_differ},SUMPRODUCT({better})=0)"
     font, shade = Font(bold=True), PatternFill("solid", bgColor=f"FF{looks.GOOD[1]}")
     rule = FormulaRule([is_best], font=font, fill=shade)  # type: ignore[no-untyped-call]
     canvas.sheet.conditional_formatting.add(figures.replace("$", ""), rule)
