@@ -37,9 +37,10 @@ def risk_answer(risk: Risk) -> Answer:
         for name, breach in (("budget", risk.budget), ("power", risk.power))
         if breach.uncertain and math.isfinite(breach.chance)
     ]
+    budget = f"{sized.text(sized.parts.cash.limit_kind)} budget"
     return Answer(
         Verdict.BAD if worst >= _LIKELY else Verdict.CAUTION if worst >= _POSSIBLE else Verdict.GOOD,
-        f"{opening} {_breach_text(sized, risk.budget, 'budget')} {_breach_text(sized, risk.power, 'power limit')}",
+        f"{opening} {_breach_text(sized, risk.budget, budget)} {_breach_text(sized, risk.power, 'power limit')}",
         figures,
     )
 
@@ -70,7 +71,6 @@ def assumptions(risk: Risk) -> str:
         f"{risk.samples:,} samples, seed {risk.seed}. Each of {len(risk.inputs)} inputs is drawn from a triangle: "
         "its low, its planned value as the peak, and its high. They are independent, so prices that rise together "
         "would spread the cost wider. Quotes, overrides, inputs with no range and solved layouts are held fixed. "
-        ""
         "P90 is the value that 9 samples in 10 stay under."
     )
 
