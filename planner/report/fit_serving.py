@@ -1,5 +1,7 @@
 """Will it fit, for an inference service."""
 
+import math
+
 import numpy as np
 
 from planner.formulas.model import DOES_NOT_FIT, FITS, TIGHT
@@ -100,7 +102,8 @@ def layouts_chart(sized: Sized, w: str) -> Chart:
         sized.parts.deployments[w].replicas.gpus,
     )
     # Peak output would leave out the reuse and the latency targets on which layouts are ranked.
-    speeds = (sized[traffic.requests] * sized[traffic.output_tokens] / layouts[gpus][: len(names)]).tolist()
+    output = sized[traffic.requests] * sized[traffic.output_tokens]
+    speeds = [output / count if count > 0 else math.nan for count in layouts[gpus][: len(names)].tolist()]
     if not any(speed > 0 for speed in speeds):
         return Notice(subject, "No layout that keeps the values that you have set can serve this load.")
     memory = layouts[serving.memory.needed][: len(names)].tolist()
