@@ -6,6 +6,7 @@ Run by itself, it provides all that the window, the tests and the bundle need, f
 import ctypes
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -80,6 +81,10 @@ def missing_for_tests() -> list[Need]:
     missing = missing_for_drawing() + _missing_office()
     if not shutil.which("pdftotext"):
         missing.append(Need("Poppler's PDF tools", "poppler-utils", is_essential=False))
+    if sys.platform == "linux" and not shutil.which("fc-list"):
+        missing.append(Need("fontconfig's tools", "fontconfig", is_essential=False))
+    if sys.platform == "linux" and not _has_chinese_font():
+        missing.append(Need("a font with Chinese characters", "fonts-wqy-microhei", is_essential=False))
     return missing
 
 
@@ -125,6 +130,13 @@ def _loads(library: str) -> bool:
 
 def _has_font() -> bool:
     return any(any(Path(folder).expanduser().rglob("*.[ot]t[fc]")) for folder in _FONT_FOLDERS)
+
+
+def _has_chinese_font() -> bool:
+    try:
+        return bool(subprocess.run(["fc-list", f":charset={ord('東'):x}"], capture_output=True, check=False).stdout)
+    except OSError:
+        return False
 
 
 def _missing_office() -> list[Need]:

@@ -1,12 +1,14 @@
 """`planner export`: a workbook, slides, a PDF report, one chart or the plan, with no display."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from planner.commands.plan_options import add_plan_options, sized_from
 from planner.errors import InputError
 from planner.export.documents import PICTURES, ending_of, write_document
 from planner.files import write_atomically
+from planner.plan.document import Plan
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,12 +33,12 @@ def run(arguments: argparse.Namespace) -> int:
         from planner.report.chart_names import chart_named
 
         chart = chart_named(sized, arguments.chart)
-        _start_qt()
+        _start_qt(sized.plan)
         from planner.gui.charts.images import PICTURE_FORMATS
 
         write_atomically(path, PICTURE_FORMATS[ending](chart, sized.sheet.currency))
     elif ending == ".pdf":
-        _start_qt()
+        _start_qt(sized.plan)
         from planner.gui.pdf import write_pdf
 
         write_pdf(sized, path)
@@ -46,9 +48,12 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _start_qt() -> None:
+def _start_qt(plan: Plan) -> None:
     try:
+        from planner.gui.charts.glyphs import font_warning
         from planner.gui.charts.headless import start_without_display
     except ImportError as problem:
         raise InputError(f"PDFs and pictures need Qt, which could not be loaded: {problem}.") from None
     start_without_display()
+    if warning := font_warning(plan):
+        print(f"planner: {warning}", file=sys.stderr)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
 from planner.export.documents import DOCUMENTS, ending_of, write_document
 from planner.files import write_atomically
 from planner.gui.background import run_with_progress
+from planner.gui.charts.glyphs import font_warning
 from planner.gui.messages import refusals_shown
 from planner.gui.status import StatusBar
 from planner.report.story import StoryPage, tell
@@ -24,7 +25,8 @@ def export_in_window(parent: QWidget, sized: Sized, path: Path, done: Callable[[
 
     def announce(_: None = None) -> None:
         if (status := parent.window().findChild(StatusBar)) is not None:
-            status.say(f"Exported {path.name}.", path)
+            warning = font_warning(sized.plan) if path.suffix.lower() == ".pdf" else ""
+            status.say(f"Exported {path.name}. {warning}".strip(), path)
         if done:
             done()
 

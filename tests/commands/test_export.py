@@ -3,8 +3,10 @@ import subprocess
 import sys
 
 import pytest
+from PySide6.QtGui import QFontMetricsF
 
 from planner.cli import main
+from planner.plan.file import write_plan
 from planner.sizing.storing import open_plan
 
 _RUN = "import sys; from planner.cli import main; status = main(); print('PySide6' in sys.modules); sys.exit(status)"
@@ -48,3 +50,10 @@ def test_a_refusal_says_why_and_writes_nothing(tmp_path, capsys, name, options, 
     assert main(["export", "-o", str(tmp_path / name), *options]) == 2
     assert reason in capsys.readouterr().err
     assert not (tmp_path / name).exists()
+
+
+def test_letters_that_no_font_has_are_named(qapp, starter, tmp_path, capsys, monkeypatch):
+    write_plan(starter.plan.changed(name="Lab 東京"), plan := tmp_path / "a.plan.json")
+    monkeypatch.setattr(QFontMetricsF, "inFontUcs4", lambda _, code: code < 128)
+    assert main(["export", str(plan), "--chart", "memory", "-o", str(tmp_path / "a.png")]) == 0
+    assert "No installed font has 東 京" in capsys.readouterr().err

@@ -118,6 +118,6 @@ def test_calc_without_impress_is_noticed(tmp_path, monkeypatch):
     for name in ("soffice", "soffice.bin", "scalc"):
         (tmp_path / name).touch(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert {"libreoffice-impress", "poppler-utils"} == {
+    assert {"libreoffice-impress", "poppler-utils", "fontconfig", "fonts-wqy-microhei"} == {
         need.package for need in set(system_packages.missing_for_tests()) - set(system_packages.missing_for_drawing())
     }
