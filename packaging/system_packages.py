@@ -74,6 +74,10 @@ def missing_for_bundle() -> list[Need]:
     missing = missing_for_drawing() + _missing_libraries(_X11_LIBRARIES | _WAYLAND_LIBRARIES)
     if sys.platform == "linux" and not shutil.which("objdump"):
         missing.append(Need("objdump", "binutils"))
+    if sys.base_prefix == "/usr":
+        # A distribution's Python runs without its shared library, which the bundle needs.
+        version = "{}.{}".format(*sys.version_info)
+        missing += _missing_libraries({f"libpython{version}.so.1.0": f"libpython{version}"})
     return missing
 
 
