@@ -35,7 +35,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self.chart: Chart | None = None
         self.drawing: Drawing | None = None
         self.read_out = ""
-        self.currency, self._dark, self._font_scale = "USD", False, 0.0
+        self.currency, self._dark = "USD", False
         self._pointer, self._spot = QPointF(), QPointF()
         self._items = ChartItems(self.scene())
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
@@ -60,11 +60,6 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def set_dark(self, dark: bool) -> None:
         self._dark = dark
-        self.redraw()
-
-    def set_font_scale(self, scale: float) -> None:
-        """Fixes the size of the type, which otherwise grows a little with the widget."""
-        self._font_scale = scale
         self.redraw()
 
     def copy(self) -> None:
@@ -127,7 +122,7 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def redraw(self) -> None:
         width, height = self.viewport().width(), self.viewport().height()
-        scale = self._font_scale or min(max(min(width / 560, height / 330), 1), 1.3)
+        scale = min(max(min(width / 560, height / 330), 1), 1.3)
         look = Look(self._dark, scale)
         self.drawing, self.read_out = None, ""
         self.setBackground(look.paper)
