@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from openpyxl.formatting.rule import FormulaRule
 from openpyxl.styles import Font, PatternFill
+from openpyxl.utils import get_column_letter
 
 from planner.export.workbook import looks
-from planner.export.workbook.canvas import Canvas, Live, Place
+from planner.export.workbook.canvas import Canvas, Live
 from planner.export.workbook.line_cells import LineCells
 from planner.export.workbook.model import Model
 from planner.export.workbook.other_designs import other_model, write_other_design
@@ -86,17 +87,16 @@ def _mark_best(canvas: Canvas, measure: Measure, row: int, designs: int) -> None
     if measure.best is None:
         return
 
-    def across(at: int) -> str:
-        return Place("", at, 2).through(Place("", at, 1 + designs + measure.is_cost)).partition("!")[2]
-
-    figures, own = across(row), f"B{row}"
-    better = f"({figures}{'<' if measure.best is min else '>'}{own})*ISNUMBER({figures})*({across(canvas.row)}=0)"
+    # The cloud's column follows the designs', and competes only on cost.
+    last = get_column_letter(1 + designs + measure.is_cost)
+    figures, problems, own = f"$B${row}:${last}${row}", f"$B${canvas.row}:${last}${canvas.row}", f"B{row}"
+    better = f"({figures}{'<' if measure.best is min else '>'}{own})*ISNUMBER({figures})*({problems}=0)"
     places = f"2-INT(LOG10(MAX({figures})))"
     visibly_differ = f"ROUND(MAX({figures}),{places})>ROUND(MIN({figures}),{places})"
     is_best = f"AND(ISNUMBER({own}),B${canvas.row}=0,{visibly_differ},SUMPRODUCT({better})=0)"
     font, shade = Font(bold=True), PatternFill("solid", bgColor=f"FF{looks.GOOD[1]}")
     rule = FormulaRule([is_best], font=font, fill=shade)  # type: ignore[no-untyped-call]
-    canvas.sheet.conditional_formatting.add(figures.replace("$", ""), rule)
+    canvas.sheet.conditional_formatting.add(f"{own}:{last}{row}", rule)
 
 
 def _problems(design: Sized) -> Formula:
