@@ -64,10 +64,8 @@ def test_one_level(starter, case):
     )
 
 
-@pytest.mark.parametrize("case", [(9000, 3, 80, 100, 700, 0.25, 260, 10), (1500, 1, 40, 50, 350, 0.1, 70, 14)])
-def test_two_level(starter, case):
-    mtbf, local, shared, local_restart, shared_restart, share, interval, every = case
-    changes = seconds(
+def two_level(mtbf, local, shared, local_restart, shared_restart, share, interval, every):
+    times = seconds(
         job_mtbf=mtbf,
         checkpoint_stall=local,
         durable_time=shared,
@@ -75,12 +73,16 @@ def test_two_level(starter, case):
         shared_restart=shared_restart,
         checkpoint_interval=interval,
     )
-    changes |= {
+    return times | {
         "train.checkpoint_strategy": "two-level",
-        "train.shared_drained": "no",
         "train.shared_failures": str(share),
         "train.shared_every": str(every),
     }
+
+
+@pytest.mark.parametrize("case", [(9000, 3, 80, 100, 700, 0.25, 260, 10), (1500, 1, 40, 50, 350, 0.1, 70, 14)])
+def test_two_level(starter, case):
+    changes = two_level(*case) | {"train.shared_drained": "no"}
     assert edit(starter, changes)["train.goodput"] == pytest.approx(simulate_two_level(*case), rel=0.005)
 
 
@@ -109,20 +111,7 @@ def simulate_drained(mtbf, local, drain, local_restart, shared_restart, share, i
 
 @pytest.mark.parametrize("case", [(9000, 3, 400, 100, 700, 0.25, 260, 2), (3000, 1, 200, 50, 350, 0.3, 70, 3)])
 def test_two_level_with_a_background_drain(starter, case):
-    mtbf, local, drain, local_restart, shared_restart, share, interval, every = case
-    changes = seconds(
-        job_mtbf=mtbf,
-        checkpoint_stall=local,
-        durable_time=drain,
-        restart_time=local_restart,
-        shared_restart=shared_restart,
-        checkpoint_interval=interval,
-    )
-    changes |= {
-        "train.checkpoint_strategy": "two-level",
-        "train.shared_failures": str(share),
-        "train.shared_every": str(every),
-    }
+    changes = two_level(*case)
     assert edit(starter, changes)["train.goodput"] == pytest.approx(simulate_drained(*case), rel=0.005)
 
 
