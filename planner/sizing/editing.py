@@ -43,7 +43,7 @@ def edit(
             plan = plan if parts is before else _without_outdated(plan, before.sheet, parts.sheet, scope)
     for key, text in _with_presets_written(parts.sheet, texts).items():
         plan = _with_value(plan, parts.sheet, key, text, this_design_only)
-    edited = size_built(plan, sized.library, parts)
+    edited = size_built(plan, sized.library, parts, sized)
     if len(plan.designs) > 1 and _may_spoil_other_designs(sized, lines):
         size_all(edited)
     return edited
@@ -61,7 +61,7 @@ def _may_spoil_other_designs(sized: EvaluatedDesign, changed: Sequence[Line]) ->
 
 def use_model(sized: EvaluatedDesign, workload_id: str, model: Model) -> EvaluatedDesign:
     """Give a workload a model that is not in the catalog. The plan keeps it."""
-    with_copy = size_built(sized.plan.with_entries([model]), sized.library, sized.parts)
+    with_copy = size_built(sized.plan.with_entries([model]), sized.library, sized.parts, sized)
     return edit(with_copy, {f"{workload_id}.model": model.id})
 
 

@@ -19,9 +19,13 @@ from planner.sizing.assembly import assemble
 from planner.sizing.group_lines import RENTED
 from planner.sizing.parts import GroupParts, Parts
 from planner.sizing.solver import solve
+from planner.sizing.solver_cache import RecentlyUsed
 
 RANGE_ENDS = (".low", ".high")
 _RANGED = Input | LinkedInput
+_SHEETS_KEPT = 8
+
+KeptSheets = RecentlyUsed[tuple[Plan, Parts]]
 
 
 @record
@@ -40,6 +44,8 @@ class EvaluatedDesign(Result):
     library: Catalog
     """The shipped catalog and the user's own, without the plan's copies."""
     parts: Parts
+    sheets: KeptSheets
+    """By design. It is handed on from edit to edit, so that a comparison need not build each sheet again."""
     focus: Focus = field(default_factory=Focus)
 
     @property
@@ -179,14 +185,18 @@ def line_of(sheet: Sheet, key: str) -> Line:
 
 def build(plan: Plan, library: Catalog, earlier: EvaluatedDesign | None = None) -> Parts:
     """The current design's sheet. Its lines depend on the plan's structure alone, so an earlier one may serve."""
-    entered, catalog = {**plan.values, **plan.design().values}, library.with_entries(plan.entries())
-    if (
-        earlier is not None
-        and _structure(earlier.plan) == _structure(plan)
-        and earlier.parts.picker.would_read_the_same(entered, catalog)
-    ):
+    picker = Picker({**plan.values, **plan.design().values}, library.with_entries(plan.entries()), date.today())
+
+    def serves(built: tuple[Plan, Parts]) -> bool:
+        return _structure(built[0]) == _structure(plan) and built[1].picker.reads_as(picker)
+
+    if earlier is None:
+        return assemble(plan, picker)
+    if serves((earlier.plan, earlier.parts)):
         return earlier.parts
-    return assemble(plan, Picker(entered, catalog, date.today()))
+    if plan.design().id == earlier.design.id:
+        return assemble(plan, picker)
+    return earlier.sheets.get(plan.design().id, serves, lambda: (plan, assemble(plan, picker)))[1]
 
 
 def _structure(plan: Plan) -> object:
@@ -202,10 +212,10 @@ def size(
         plan = plan.changed(current_design=plan.design(design_id).id)
     library = library or Catalog()
     with collector_paused():
-        return size_built(plan, library, build(plan, library, earlier))
+        return size_built(plan, library, build(plan, library, earlier), earlier)
 
 
-def size_built(plan: Plan, library: Catalog, parts: Parts) -> EvaluatedDesign:
+def size_built(plan: Plan, library: Catalog, parts: Parts, earlier: EvaluatedDesign | None = None) -> EvaluatedDesign:
     sheet = parts.sheet
     entered = {
         key: read_value(line, text, sheet.currency)
@@ -214,7 +224,8 @@ def size_built(plan: Plan, library: Catalog, parts: Parts) -> EvaluatedDesign:
     }
     result = solve(parts, entered)
     plan = plan.with_entries(entry for entry in parts.picker.entries_read.values() if entry)
-    sized = EvaluatedDesign(sheet, result.values, entered, result.solved, plan, library, parts)
+    sheets = earlier.sheets if earlier else KeptSheets(_SHEETS_KEPT)
+    sized = EvaluatedDesign(sheet, result.values, entered, result.solved, plan, library, parts, sheets)
     for check in sheet.refusals:
         if sized[check] == 0:
             raise _refusal(sized, check)

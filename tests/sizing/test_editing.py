@@ -6,7 +6,7 @@ from planner.sheet import Confidence
 from planner.sheet.value_text import is_settable, read_value, write_value
 from planner.sizing import node_limits
 from planner.sizing.editing import edit
-from planner.sizing.evaluated_design import size
+from planner.sizing.evaluated_design import size, size_all
 
 
 @pytest.mark.parametrize(
@@ -117,3 +117,13 @@ def test_the_nodes_allowed_are_searched_for_when_read_and_for_the_design_that_is
         assert "site.nodes_by_power" in sized.solved and sized["site.nodes_allowed"] == most
         within = [edit(sized, {"design.nodes": str(nodes)})["site.power_within_limit"] for nodes in (most, most + 1)]
         assert within == [1, 0]
+
+
+def test_the_other_designs_keep_their_sheets_through_an_edit(starter):
+    second = edit(size(add_design(starter.plan, {})), {"design.system": "dgx-b200"})
+    first = size_all(second)[0]
+    dearer = size_all(edit(second, {"site.energy_price": "0.3"}))[0]
+    assert dearer.sheet is first.sheet
+    assert dearer.as_data() == size(dearer.plan).as_data()
+    longer = size_all(edit(second, {"budget.years": "7"}))[0]
+    assert longer.parts.calendar.count == 7
