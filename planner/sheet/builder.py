@@ -298,6 +298,7 @@ class Section:
         condition: Expr,
         message: str,
         *quoted: Line,
+        advice: str = "",
         severity: Severity = Severity.ERROR,
         fix: Line | None = None,
         refuses: bool = False,
@@ -305,17 +306,26 @@ class Section:
         """`label` says what holds when all is well. A condition that is unknown is reported as untested."""
         heading = self._heading(name, label, RATIO, f"Passes when this holds: {label}.")
         condition = condition if self.applies is None else when(self.applies, condition, holds(True))
-        check = Check(*heading, expression=condition, severity=severity, message=message, quoted=quoted, fix=fix)
+        check = Check(
+            *heading, expression=condition, severity=severity, cause=message, advice=advice, quoted=quoted, fix=fix
+        )
         self.sheet.checks.append(check)
         if refuses:
             self.sheet.refusals.append(check)
         return self._add(check)
 
     def check_each(
-        self, name: str, label: str, parts: Mapping[str, Expr], message: str, severity: Severity = Severity.WARNING
+        self,
+        name: str,
+        label: str,
+        parts: Mapping[str, Expr],
+        message: str,
+        severity: Severity = Severity.WARNING,
+        *,
+        advice: str = "",
     ) -> Check:
         """One check over several named conditions. {failing} in the message lists those that do not hold."""
-        check = self.check(name, label, all_of(*parts.values()), message, severity=severity)
+        check = self.check(name, label, all_of(*parts.values()), message, advice=advice, severity=severity)
         check.parts = parts
         return check
 

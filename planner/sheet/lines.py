@@ -163,15 +163,21 @@ class Outcome(Formula, Worded):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Check(Formula):
-    """A condition that should hold. `message` gives cause and remedy, with {0}, {1}... standing for `quoted`."""
+    """A condition that should hold. In its cause and its advice, {0}, {1}... stand for `quoted`."""
 
     severity: Severity
-    message: str
+    cause: str
+    advice: str = ""
+    """What the planner should do about it. A slide leaves it out."""
     quoted: tuple[Line, ...] = ()
     fix: Line | None = None
     """The input that the message leads to."""
     parts: Mapping[str, Expr] = field(default_factory=dict)
     """Named conditions that must all hold. {failing} in the message lists those that do not."""
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause} {self.advice}".rstrip()
 
 
 @record

@@ -43,7 +43,7 @@ class Binding(IntEnum):
     ATOM = 4
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Operator:
     """`excel` and `words` are templates: {0} and {1} are arguments, and {all} is every argument, joined."""
 

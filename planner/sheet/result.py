@@ -34,7 +34,12 @@ class Finding:
     check: Check
     ok: bool | None
     severity: Severity
-    message: str
+    cause: str
+    advice: str = ""
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause} {self.advice}".rstrip()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -184,9 +189,9 @@ class Result:
             return Finding(check, True, check.severity, f"{check.label}.")
         with np.errstate(all="ignore"):
             failing = ", ".join(name for name, holds in check.parts.items() if holds.evaluate(self.values) == 0)
-        return Finding(
-            check, False, check.severity, check.message.format(*map(self.text, check.quoted), failing=failing)
-        )
+        quoted = list(map(self.text, check.quoted))
+        cause, advice = (text.format(*quoted, failing=failing) for text in (check.cause, check.advice))
+        return Finding(check, False, check.severity, cause, advice)
 
     def _word(self, line: Line) -> str:
         if isinstance(line, Setting):

@@ -1,5 +1,7 @@
 """Units. Values are held in base units; a unit says how to show them, and what may be added to what."""
 
+from functools import cache
+
 from planner.records import record
 
 # A dimension packs its exponents into one integer, so that multiplying quantities adds integers.
@@ -36,7 +38,7 @@ class Unit:
     @property
     def money(self) -> Dimension:
         """CURRENCY or DOLLARS if this is an amount of money or a price, and otherwise PLAIN."""
-        return next((base for base in (CURRENCY, DOLLARS) if _has_factor(self.dimension, base)), PLAIN)
+        return _money_in(self.dimension)
 
     @property
     def is_money(self) -> bool:
@@ -50,6 +52,11 @@ class Unit:
     def suffix(self) -> str:
         """What follows a figure. A currency goes before it, which leaves /kWh of a price."""
         return "".join(self.symbol.partition("/")[1:]) if self.is_money else self.symbol
+
+
+@cache
+def _money_in(dimension: Dimension) -> Dimension:
+    return next((base for base in (CURRENCY, DOLLARS) if _has_factor(dimension, base)), PLAIN)
 
 
 def _has_factor(dimension: Dimension, base: Dimension) -> bool:

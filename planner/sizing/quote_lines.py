@@ -24,5 +24,5 @@ def check_quotes(s: Section, quotes: Sequence[Quote], capitals: Sequence[GroupCa
         if in_force:
             unused[f"{quote.title} (valid until {quote.expires})"] = negate(any_of(*in_force))
     if unused:
-        message = "Expired, so its prices may no longer hold: {failing}. Ask the vendor to renew it."
-        s.under("Capital").check_each("quotes_valid", "No quote has expired", unused, message)
+        cause, advice = "Expired, so its prices may no longer hold: {failing}.", "Ask the vendor to renew it."
+        s.under("Capital").check_each("quotes_valid", "No quote has expired", unused, cause, advice=advice)
