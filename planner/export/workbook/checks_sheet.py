@@ -17,7 +17,7 @@ from planner.export.workbook.sentences import fixed, quoted, with_owner
 from planner.export.workbook.tamper_checks import Slip
 from planner.export.workbook.workings import LONGEST_FORMULA
 from planner.sheet import Check, Expr, Severity, Topic
-from planner.sheet.excel import excel_formula, excel_text
+from planner.sheet.excel import excel_text
 from planner.sheet.units import RATIO
 
 WIDTHS = (58, 12, 12, 88, 40)
@@ -176,7 +176,7 @@ def _message(model: ExportedDesign, check: Check) -> Live:
 
 def _failing(model: ExportedDesign, check: Check) -> Live:
     def term(name: str, holds: Expr) -> str:
-        return f'IFERROR(IF({excel_formula(holds, RATIO, model.reference, Check)},"",{excel_text(", " + name)}),"")'
+        return f'IFERROR(IF({model.printer.formula(holds, RATIO, Check)},"",{excel_text(", " + name)}),"")'
 
     with np.errstate(all="ignore"):
         names = [name for name, holds in check.parts.items() if holds.evaluate(model.sized.values) == 0]

@@ -57,7 +57,6 @@ def write_compare(
     """Also gives the other designs. In the full workbook it adds a sheet for each."""
     is_brief = canvas.book.is_brief
     designs, renter = comparison.designs, comparison.renter
-    models = {design: exported if design is comparison.current else other_model(exported, design) for design in designs}
     table, chart = comparison_table(comparison), parts_chart(comparison)
     # The reasons are words, and could not follow changes.
     rows = [row for row in table.rows if row.id != REASONS_ROW]
@@ -79,10 +78,13 @@ def write_compare(
     awaited = {design: _costs_awaiting_a_quote(design, measures) for design in designs}
     for design, costs in awaited.items():
         needed[design] += [line for cost in costs.values() for line in lines_in(cost)]
-    for done, (design, model) in enumerate(models.items(), 1):
-        progress(done / len(models))
-        if model is not exported and not is_brief:
-            write_other_design(canvas.book, cells, model, needed[design])
+    models = dict.fromkeys(designs, exported)
+    for done, design in enumerate(designs, 1):
+        progress(done / len(designs))
+        if design is not comparison.current:
+            models[design] = other_model(exported, design, needed[design])
+            if not is_brief:
+                write_other_design(canvas.book, cells, models[design], needed[design])
 
     canvas.sheet.page_setup.fitToHeight = int(len(rows) <= _MOST_ROWS_ON_ONE_PAGE)
     canvas.start(

@@ -1,12 +1,12 @@
 """One design as the workbook sees it: each line's name, formula and value, and where its cells are."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from planner.export.workbook.canvas import Live, Place, Value
 from planner.export.workbook.unknowns import Unknowns
 from planner.sheet import Check, Choice, Expr, Input, Line, Setting
-from planner.sheet.excel import excel_formula, excel_text
+from planner.sheet.excel import Printer, excel_text
 from planner.sheet.formatting import NONE, UNKNOWN
 from planner.sheet.lines import Worded
 from planner.sheet.units import Unit
@@ -24,16 +24,19 @@ class ExportedDesign:
         prefix: str = "",
         shared: Collection[str] = (),
         main: "ExportedDesign | None" = None,
+        lines: Iterable[Line] | None = None,
     ) -> None:
+        """`lines` are those that may be written, in the sheet's order. By default, all."""
         self.sized, self.prefix, self.shared = sized, prefix, shared
         self.currency = sized.sheet.currency
-        self._unknowns: Unknowns = Unknowns(sized, main._unknowns if main else None, shared)
+        self._unknowns: Unknowns = Unknowns(sized, main._unknowns if main else None, shared, lines)
         self.may_be_unknown = self._unknowns.keys
         self.overrides: dict[str, Place] = {}
         self.settled = set(sized.solved)
         """The keys of the inputs that are marked as the engineering's."""
         self.named: set[str] = set()
         """The keys of the lines that have been named so far, and so must have a cell."""
+        self.printer = Printer(self.reference)
 
     def name(self, line: Line) -> str:
         self.named.add(line.key)
@@ -74,7 +77,7 @@ class ExportedDesign:
 
     def live(self, expression: Expr, unit: Unit) -> Live:
         value = in_unit(self.sized.value_of(expression), unit)
-        text = excel_formula(expression, unit, self.reference)
+        text = self.printer.formula(expression, unit)
         guarded = value == UNKNOWN or self._unknowns.can_reach(expression)
         return Live(f"IFERROR({text},{UNKNOWN_TEXT})" if guarded else text, value)
 

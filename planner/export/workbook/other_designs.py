@@ -14,9 +14,10 @@ from planner.sheet.evaluation import upstream
 from planner.sizing.evaluated_design import EvaluatedDesign
 
 
-def other_model(exported: ExportedDesign, other: EvaluatedDesign) -> ExportedDesign:
+def other_model(exported: ExportedDesign, other: EvaluatedDesign, compared: Iterable[Line]) -> ExportedDesign:
     """The plan's inputs are read from Inputs, so that the designs stay on the same work when one is changed."""
-    main = exported.sized
+    main, needed = exported.sized, upstream(compared)
+    lines = [line for line in other.sheet if line.key in needed]
     own = {*main.design.values, *other.design.values}
     shared: set[str] = set()
 
@@ -32,10 +33,10 @@ def other_model(exported: ExportedDesign, other: EvaluatedDesign) -> ExportedDes
         alike = main.plain(twin) == other.plain(line) or math.isclose(main[twin], other[line], rel_tol=1e-14)
         return alike and twin.unit == line.unit
 
-    for line in other.sheet:
+    for line in lines:
         if is_shared(line):
             shared.add(line.key)
-    return ExportedDesign(other, f"{other.design.id}.", shared, exported)
+    return ExportedDesign(other, f"{other.design.id}.", shared, exported, lines)
 
 
 def write_other_design(book: Book, cells: LineCells, model: ExportedDesign, compared: Iterable[Line]) -> None:

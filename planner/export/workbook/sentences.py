@@ -7,7 +7,7 @@ from planner.export.workbook import styles
 from planner.export.workbook.canvas import Live
 from planner.export.workbook.exported_design import UNKNOWN_TEXT, ExportedDesign
 from planner.sheet import Check, Expr, Line, Setting
-from planner.sheet.excel import excel_formula, excel_text
+from planner.sheet.excel import excel_text
 from planner.sheet.formatting import UNKNOWN, describe
 from planner.sheet.lines import Worded
 from planner.sheet.units import FRACTION, RATIO, Unit
@@ -28,7 +28,7 @@ def joined(*pieces: Words) -> Words:
 
 def either(model: ExportedDesign, condition: Expr, then: Words, otherwise: Words = "") -> Live:
     """A condition that is unknown does not hold."""
-    test, yes, no = excel_formula(condition, RATIO, model.reference, Check), fixed(then), fixed(otherwise)
+    test, yes, no = model.printer.formula(condition, RATIO, Check), fixed(then), fixed(otherwise)
     said = yes if model.sized.value_of(condition) > 0 else no
     return Live(f"IF(IFERROR({test},FALSE),{yes.formula},{no.formula})", said.value)
 

@@ -6,7 +6,6 @@ taken to stay within what their formulas can give.
 
 import math
 from collections.abc import Callable, Container, Iterable, Mapping
-from typing import NamedTuple
 
 from planner.sheet import Check, Expr, Formula, Input, Line, LinkedInput, Setting
 from planner.sheet import operators as op
@@ -20,28 +19,42 @@ _HUGE, _TINY = 1e150, 1e-150
 _LARGEST_EXPONENT = 700
 
 
-class _Range(NamedTuple):
-    low: float
-    high: float
-    may_be_unknown: bool
+class _Range:
+    __slots__ = ("high", "low", "may_be_unknown")
+
+    def __init__(self, low: float, high: float, may_be_unknown: bool = False) -> None:
+        self.low, self.high, self.may_be_unknown = low, high, may_be_unknown
+
+    def with_unknown(self, may_be_unknown: bool) -> "_Range":
+        return _Range(self.low, self.high, may_be_unknown)
 
 
 _ANYTHING = _Range(-_HUGE, _HUGE, True)
 _ONLY_UNKNOWN = _Range(0, 0, True)
-_Assumed = Mapping[int, _Range]
-"""What the conditions of the enclosing branches say, by the id of an expression."""
+_TRUTH = _Range(0, 1)
+_LOGICAL = {op.ALL, op.ANY, op.NOT, op.AT_MOST, op.AT_LEAST, op.ABOVE, op.BELOW, op.EQUAL}
+_Assumed = Mapping[Expr, _Range]
+"""What the conditions of the enclosing branches say."""
 
 
 class Unknowns:
-    def __init__(self, result: Result, like: "Unknowns | None" = None, shared: Container[str] = ()) -> None:
+    def __init__(
+        self,
+        result: Result,
+        like: "Unknowns | None" = None,
+        shared: Container[str] = (),
+        lines: Iterable[Line] | None = None,
+    ) -> None:
         """The `shared` lines are the very cells of the design that this one is `like`."""
         self._ranges: dict[str, _Range] = {}
-        for line in result.sheet:
+        self._found: dict[Expr, _Range] = {}
+        """Of expressions, with nothing assumed."""
+        for line in result.sheet if lines is None else lines:
             if like and line.key in shared:
                 self._ranges[line.key] = like._ranges[line.key]
             elif not isinstance(line, Setting):
                 possible, now = self._of_line(line), result[line]
-                self._ranges[line.key] = _either(possible, _Range(now, now, False) if now == now else _ONLY_UNKNOWN)
+                self._ranges[line.key] = _either(possible, _Range(now, now) if now == now else _ONLY_UNKNOWN)
         self.keys = {key for key, possible in self._ranges.items() if possible.may_be_unknown}
 
     def can_reach(self, expression: Expr) -> bool:
@@ -62,30 +75,39 @@ class Unknowns:
         return _Range(least, limits.most, may_be_emptied)
 
     def _of(self, expression: Expr, assumed: _Assumed) -> _Range:
-        if assumed and id(expression) in assumed:
-            return assumed[id(expression)]
-        if type(expression) is not Call:
-            if isinstance(expression, Line):
-                return self._ranges[expression.key]
+        if (known := (assumed or self._found).get(expression)) is not None:
+            return known
+        if type(expression) is Call:
+            possible = self._of_call(expression.operator, expression.arguments, assumed)
+        elif isinstance(expression, Line):
+            possible = self._ranges[expression.key]
+        else:
             assert isinstance(expression, Constant)
             value = float(expression.value)
-            return _ONLY_UNKNOWN if math.isnan(value) else _Range(value, value, False)
-        operator = expression.operator
+            possible = _ONLY_UNKNOWN if math.isnan(value) else _Range(value, value)
+        if not assumed:
+            self._found[expression] = possible
+        return possible
+
+    def _of_call(self, operator: op.Operator, arguments: tuple[Expr, ...], assumed: _Assumed) -> _Range:
         if operator is op.WHEN:
-            condition, then, otherwise = expression.arguments
+            condition, then, otherwise = arguments
             branches = self._of(then, {**assumed, **self._implied(condition, assumed)}), self._of(otherwise, assumed)
             return _with_unknowns(_either(*branches), [self._of(condition, assumed)])
-        ranges = [self._of(argument, assumed) for argument in expression.arguments]
         if operator is op.IS_KNOWN:
-            return _Range(0, 1, False)
+            return _TRUTH
+        ranges = []
+        # A total of hundreds of terms nests as deep, and a comprehension would add a frame at every level.
+        for argument in arguments:
+            ranges.append(self._of(argument, assumed))
+        if rule := _RULES.get(operator):
+            return _with_unknowns(rule(*ranges), ranges)
         if operator is op.KNOWN_OR:
-            return _either(ranges[0]._replace(may_be_unknown=False), ranges[1]) if ranges[0][2] else ranges[0]
-        if operator.rule is op.Rule.COMPARE or operator in (op.ALL, op.ANY, op.NOT):
-            return _with_unknowns(_Range(0, 1, False), ranges)
+            return _either(ranges[0].with_unknown(False), ranges[1]) if ranges[0].may_be_unknown else ranges[0]
         # An operator with no rule here could give anything.
-        return _with_unknowns(_RULES[operator](*ranges), ranges) if operator in _RULES else _ANYTHING
+        return _with_unknowns(_TRUTH, ranges) if operator in _LOGICAL else _ANYTHING
 
-    def _implied(self, condition: Expr, assumed: _Assumed) -> dict[int, _Range]:
+    def _implied(self, condition: Expr, assumed: _Assumed) -> dict[Expr, _Range]:
         """As in `when(x > 0, y / x, 0)`, which cannot divide by zero."""
         if not isinstance(condition, Call):
             return {}
@@ -93,28 +115,28 @@ class Unknowns:
         if operator is op.ALL:
             return {key: each for part in condition.arguments for key, each in self._implied(part, assumed).items()}
         if operator is op.IS_KNOWN:
-            return {id(subject): self._of(subject, assumed)._replace(may_be_unknown=False)}
+            return {subject: self._of(subject, assumed).with_unknown(False)}
         if operator is op.ABOVE and is_zero(others[0]):
-            low, high, _ = self._of(subject, assumed)
-            return {id(subject): _Range(max(low, _TINY), max(high, _TINY), False)}
+            possible = self._of(subject, assumed)
+            return {subject: _Range(max(possible.low, _TINY), max(possible.high, _TINY))}
         return {}
 
 
 def _either(a: _Range, b: _Range) -> _Range:
     if _ONLY_UNKNOWN is a or _ONLY_UNKNOWN is b:
-        return (b if a is _ONLY_UNKNOWN else a)._replace(may_be_unknown=True)
+        return (b if a is _ONLY_UNKNOWN else a).with_unknown(True)
     return _Range(min(a.low, b.low), max(a.high, b.high), a.may_be_unknown or b.may_be_unknown)
 
 
 def _with_unknowns(result: _Range, arguments: Iterable[_Range]) -> _Range:
     for each in arguments:
         if each.may_be_unknown:
-            return _Range(result.low, result.high, True)
+            return result.with_unknown(True)
     return result
 
 
 def _spanning(*ends: float) -> _Range:
-    return _Range(_held(min(ends)), _held(max(ends)), False)
+    return _Range(_held(min(ends)), _held(max(ends)))
 
 
 def _held(end: float) -> float:
@@ -131,7 +153,7 @@ def _quotient(a: _Range, b: _Range) -> _Range:
 
 def _exponential(a: _Range) -> _Range:
     ends = (math.exp(min(max(end, -_LARGEST_EXPONENT), _LARGEST_EXPONENT)) for end in (a.low, a.high))
-    return _spanning(*ends)._replace(may_be_unknown=a.high > _LARGEST_EXPONENT)
+    return _spanning(*ends).with_unknown(a.high > _LARGEST_EXPONENT)
 
 
 def _logarithm(a: _Range) -> _Range:
