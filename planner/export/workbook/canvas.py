@@ -4,22 +4,21 @@ import math
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from openpyxl import Workbook
 from openpyxl.cell.cell import Cell
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.utils.indexed_list import IndexedList
-from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.worksheet import Worksheet
 
 from planner.export.text import clean
 from planner.export.workbook import styles
 from planner.export.workbook.printing import break_pages, fit_one_page, set_up_page
-from planner.export.workbook.sheet_xml import Rows
+from planner.export.workbook.sheet_xml import Held, Rows, Validation
 from planner.export.workbook.sheet_xml import Value as Value
 from planner.export.workbook.styles import CellStyle
 
@@ -27,11 +26,12 @@ FOR_THE_SCREEN = "The rest of this sheet is for the screen. To print it, clear t
 _LONGEST_TITLE = 31
 _TALLEST_ROW = 409
 _FIRST_EAST_ASIAN = "\u2e80"
+_WIDEST_LETTER = 1.95
 _ROW_PADDING = 2
 _quoted = lru_cache(maxsize=256)(quote_sheetname)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Live:
     """A formula, without its equals sign, and what it gives now."""
 
@@ -39,8 +39,7 @@ class Live:
     value: Value
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     sheet: str
     row: int
     column: int
@@ -63,16 +62,24 @@ def text_width(text: str) -> float:
     return sum(map(_letter_width, text))
 
 
+@cache
 def _letter_width(letter: str) -> float:
     if letter >= _FIRST_EAST_ASIAN:
-        return 1.95
+        return _WIDEST_LETTER
     if letter in " fijlrtI.,:;'()-/":
         return 0.56
     return 1.38 if letter.isupper() or letter in "mw%&@" else 1.06
 
 
 @lru_cache(maxsize=8192)
+def _height_needed(text: str, width: float, size: float, is_bold: bool) -> float:
+    room = (width - 2) * 10 / size / (1.06 if is_bold else 1)
+    return _lines_needed(text, room) * size * 1.22 + _ROW_PADDING
+
+
 def _lines_needed(text: str, room: float) -> int:
+    if len(text) * _WIDEST_LETTER < room and "\n" not in text:
+        return 1
     lines = 0
     for paragraph in text.split("\n"):
         lines, used = lines + 1, 0.0
@@ -156,9 +163,9 @@ class Canvas:
         self.heights: dict[int, float] = {}
         self.merged: list[str] = []
         self.links: list[Hyperlink] = []
+        self.validations: dict[Validation, list[str]] = {}
         self._kept_with_next: set[int] = set()
         self._repeated_height = 0.0
-        self._rules: dict[tuple[tuple[str, Any], ...], list[str]] = {}
 
     def at(self, column: int) -> Place:
         return Place(self.title, self.row, column)
@@ -169,15 +176,15 @@ class Canvas:
 
     def append_plain(self, contents: Sequence[Value | Live]) -> None:
         """With no style, for the sheets that people are not shown."""
-        self.rows[self.row] = {column: (*_cleaned(content), 0) for column, content in enumerate(contents, 1)}
-        self.next_row()
+        self.rows[self.row] = dict(enumerate(map(_held, contents), 1))
+        self.row += 1
 
     def put(self, column: int, content: Value | Live, look: CellStyle = styles.TEXT, span: int = 1) -> Place:
-        formula, value = _cleaned(content)
         is_quoted = isinstance(content, str) and content.startswith(("=", "+", "-", "@"))
-        style = self.book.style_number(look, isinstance(value, str), is_quoted)
-        row, place = self.rows.setdefault(self.row, {}), self.at(column)
-        row[column] = (formula, value, style)
+        is_text = isinstance(content.value if isinstance(content, Live) else content, str)
+        style = self.book.style_number(look, is_text, is_quoted)
+        row, place = self.rows.setdefault(self.row, {}), Place(self.title, self.row, column)
+        _, value, _ = row[column] = _held(content, style)
         if span > 1:
             self.merged.append(f"{place.local}:{get_column_letter(column + span - 1)}{self.row}")
             row.update(dict.fromkeys(range(column + 1, column + span), ("", None, style)))
@@ -193,8 +200,8 @@ class Canvas:
 
     def make_room(self, text: str, column: int, look: CellStyle, span: int = 1) -> None:
         width = sum(self.widths[column - 1 : column - 1 + span]) or 14
-        room = (width - 2) * 10 / look.size / (1.06 if look.bold else 1)
-        self.set_height(_lines_needed(text, room) * look.size * 1.22 + _ROW_PADDING)
+        if (height := _height_needed(text, width, look.size, look.bold)) > self.heights.get(self.row, 0):
+            self.set_height(height)
 
     def set_height(self, points: float) -> None:
         self.heights[self.row] = min(max(self.heights.get(self.row, 0), math.ceil(points)), _TALLEST_ROW)
@@ -244,15 +251,13 @@ class Canvas:
             self.sheet.print_title_rows = f"{self.row - 1}:{self.row - 1}"
         self._repeated_height = self.heights[self.row - 1]
 
-    def validate(self, place: Place, **rule: Any) -> None:
-        self._rules.setdefault(tuple(rule.items()), []).append(place.local)
+    def validate(self, place: Place, rule: Validation) -> None:
+        self.validations.setdefault(rule, []).append(place.local)
 
     def finish(self) -> None:
         sheet = self.sheet
         for column, width in enumerate(self.widths, 1):
             sheet.column_dimensions[get_column_letter(column)].width = width
-        for rule, cells in self._rules.items():
-            sheet.add_data_validation(DataValidation(sqref=" ".join(cells), showErrorMessage=True, **dict(rule)))
         sheet.sheet_view.showGridLines = False
         if sheet.sheet_state == "visible":
             last = self.printed_rows or self.row - 1
@@ -266,6 +271,9 @@ class Canvas:
                 break_pages(sheet, width, heights, self._kept_with_next, self._repeated_height)
 
 
-def _cleaned(content: Value | Live) -> tuple[str, Value]:
-    formula, value = (clean(content.formula), content.value) if isinstance(content, Live) else ("", content)
-    return formula, clean(value) if isinstance(value, str) else value
+def _held(content: Value | Live, style: int = 0) -> Held:
+    formula, value = (content.formula, content.value) if isinstance(content, Live) else ("", content)
+    # Nearly all text is printable, which is much quicker to see than to clean.
+    if isinstance(value, str) and not value.isprintable():
+        value = clean(value)
+    return formula if formula.isprintable() else clean(formula), value, style

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from string import Formatter
 
 import numpy as np
@@ -73,9 +73,9 @@ def write_checks(canvas: Canvas, cells: LineCells, model: ExportedDesign, moving
 
 
 def _statuses(canvas: Canvas, first: Place, said: list[tuple[str, str]], settled: int = 0) -> Statuses:
-    last = replace(first, row=canvas.row - 1)
+    last = first._replace(row=canvas.row - 1)
     colour_statuses(canvas, first, last)
-    return Statuses(first.through(last), replace(first, column=4).through(replace(last, column=4)), said, settled)
+    return Statuses(first.through(last), first._replace(column=4).through(last._replace(column=4)), said, settled)
 
 
 def _write_brief(
@@ -96,8 +96,8 @@ def _write_brief(
             said += [_write_check(canvas, cells, model, check) for check in members]
     rest = [check for check in passed if check not in watched]
     below = [check for check in rest if check.key in moving]
-    start = replace(canvas.at(2), row=canvas.row + 1)
-    holding = f'COUNTIF({start.through(replace(start, row=start.row + len(below)))},"{OK}")'
+    start = canvas.at(2)._replace(row=canvas.row + 1)
+    holding = f'COUNTIF({start.through(start._replace(row=start.row + len(below)))},"{OK}")'
     opening = f"{len(rest)} other checks passed at export. Those that a change here can move are below the printed page"
     fine, ending = f"{opening}, and still pass.", excel_text(". See the Summary, or this sheet on screen.")
     warning = f"{excel_text(opening + '. No longer passing: ')}&({len(below)}-{holding})&{ending}"

@@ -1,8 +1,11 @@
 """The cells of one line, wherever they are put: its value, its override, its range, and repeats of it."""
 
+from functools import cache, lru_cache
+
 from planner.export.workbook import styles
 from planner.export.workbook.canvas import Book, Canvas, Live, Place, Value
 from planner.export.workbook.exported_design import ExportedDesign, in_unit
+from planner.export.workbook.sheet_xml import Validation
 from planner.export.workbook.styles import CellStyle, number_format
 from planner.export.workbook.tamper_checks import Slips
 from planner.export.workbook.workings import Workings
@@ -10,9 +13,9 @@ from planner.report import workbook_record as record
 from planner.report.workbook_record import Role
 from planner.sheet import Check, Choice, Formula, Input, Line, LinkedInput, Setting
 from planner.sheet.formatting import UNKNOWN, describe
-from planner.sheet.limits import LARGEST, limits_of
+from planner.sheet.limits import LARGEST, Limits, limits_of
 from planner.sheet.lines import Worded
-from planner.sheet.units import FRACTION
+from planner.sheet.units import FRACTION, Unit
 from planner.sheet.value_text import is_settable
 
 _LONGEST_LIST = 255
@@ -29,7 +32,7 @@ class LineCells:
     def __init__(self, book: Book, workings: Workings) -> None:
         self.book, self.workings = book, workings
         self.slips = Slips()
-        self.recorded: set[tuple[str, int, int]] = set()
+        self.recorded: set[Place] = set()
         self.record = book.add(record.SHEET, (12, 40, 10, 30, 10, 50, 12, 50), hidden=True)
         for row in ((record.MARK, record.FORMAT, book.plan_name), record.COLUMNS):
             self.record.append_plain(row)
@@ -177,7 +180,7 @@ class LineCells:
         return number_format(model.sized[line], line.unit, model.currency, with_unit=with_unit, typed=typed)
 
     def _note(self, model: ExportedDesign, line: Line, role: Role, value: Value, place: Place) -> None:
-        self.recorded.add((place.sheet, place.row, place.column))
+        self.recorded.add(place)
         pointer = Live(f"ROW({place.absolute})", place.row)
         unit = line.unit.label(model.currency)
         row = self.book.canvases[place.sheet].value_at(place.row, 1) or line.label
@@ -187,18 +190,25 @@ class LineCells:
         listed = ",".join(line.options)
         inline = len(listed) <= _LONGEST_LIST and '"' not in listed and listed.count(",") < len(line.options)
         source = f'"{listed}"' if inline else self.workings.row_of(line.key, line.options)[1]
-        canvas.validate(place, type="list", formula1=source, errorTitle="Not an option", error="Choose from the list.")
+        canvas.validate(place, Validation("list", (source,), "Not an option", "Choose from the list."))
 
 
 def _warn(canvas: Canvas, place: Place, advice: str) -> None:
-    canvas.validate(
-        place, type="custom", formula1="FALSE", errorStyle="warning", errorTitle="Not an input", error=advice
-    )
+    canvas.validate(place, _warning(advice))
+
+
+@cache
+def _warning(advice: str) -> Validation:
+    return Validation("custom", ("FALSE",), "Not an input", advice, only_warns=True)
 
 
 def _hold_to_limits(canvas: Canvas, place: Place, line: Line, *, may_be_unknown: bool = False) -> None:
     """The limits that the application holds the line to."""
-    limits, unit = limits_of(line), line.unit
+    canvas.validate(place, _within(limits_of(line), line.unit, may_be_unknown))
+
+
+@lru_cache(maxsize=1024)
+def _within(limits: Limits, unit: Unit, may_be_unknown: bool) -> Validation:
     # An open end is left unconverted, so that cells of any unit can share one rule.
     least, most = (end if abs(end) == LARGEST else end / unit.scale for end in (limits.least, limits.most))
 
@@ -211,13 +221,5 @@ def _hold_to_limits(canvas: Canvas, place: Place, line: Line, *, may_be_unknown:
     bounds += [f"up to {said(most)}"] if limits.most < LARGEST else []
     wanted = "year" if unit.calendar else "whole number" if unit.whole else "number"
     advice = f"Enter a {wanted} {', '.join(bounds)}".rstrip() + ("." if unit.calendar else ", without its unit.")
-    canvas.validate(
-        place,
-        type="whole" if unit.whole else "decimal",
-        operator="between",
-        formula1=f"{least:.15G}",
-        formula2=f"{most:.15G}",
-        allowBlank=True,
-        errorTitle="Out of range",
-        error=advice + f" Empty the cell if it is {UNKNOWN}." * may_be_unknown,
-    )
+    advice += f" Empty the cell if it is {UNKNOWN}." * may_be_unknown
+    return Validation("whole" if unit.whole else "decimal", (f"{least:.15G}", f"{most:.15G}"), "Out of range", advice)

@@ -24,14 +24,15 @@ def finish_record(cells: LineCells, plan: Plan) -> None:
 def _digests(canvas: Canvas, cells: LineCells) -> set[str]:
     found, values = {record.digest(canvas.title)}, set[Value]()
     for row, cells_of_row in canvas.rows.items():
-        filled = {
-            column: (formula, value)
+        filled = [
+            column
             for column, (formula, value, _) in cells_of_row.items()
-            if formula or (value is not None and str(value).strip())
-        }
-        for column, (formula, value) in filled.items():
+            if formula or (value.strip() if isinstance(value, str) else value is not None)
+        ]
+        for column in filled:
             if (canvas.title, row, column) in cells.recorded:
                 continue
+            formula, value, _ = cells_of_row[column]
             if formula:
                 found.add(record.formula_digest(f"={formula}", row, column, filled))
             if not formula or isinstance(value, str):

@@ -17,11 +17,12 @@ from openpyxl.worksheet._writer import WorksheetWriter
 from openpyxl.writer.excel import ExcelWriter
 
 from planner.export.workbook.canvas import Book, Canvas
-from planner.export.workbook.sheet_xml import cells_xml, escaped, extent
+from planner.export.workbook.sheet_xml import cells_xml, escaped, extent, validations_xml
 from planner.version import PRODUCT
 
 _CHART = "{http://schemas.openxmlformats.org/drawingml/2006/chart}"
-_NO_CELLS = re.compile(r"<sheetData\s*/>|<sheetData>\s*</sheetData>")
+_AFTER_VALIDATIONS = re.compile(rb"(?=<hyperlinks|<printOptions|<pageMargins)")
+_NO_CELLS = re.compile(rb"<sheetData\s*/>|<sheetData>\s*</sheetData>")
 _COMPRESSION = 3
 """Of 9. Higher levels take twice as long, for a file that is a tenth smaller."""
 
@@ -56,9 +57,11 @@ class _Writer(ExcelWriter):
         ws._hyperlinks = canvas.links
         writer.write()
         ws._rels = writer._rels
-        before, after = _NO_CELLS.split(writer.read().decode())
-        before = before.replace('<dimension ref="A1:A1"', f'<dimension ref="{extent(canvas.rows)}"')
-        self._archive.writestr(ws.path[1:], before + cells_xml(canvas.rows, canvas.heights, canvas.merged) + after)
+        before, after = _NO_CELLS.split(writer.read())
+        before = before.replace(b'<dimension ref="A1:A1"', f'<dimension ref="{extent(canvas.rows)}"'.encode())
+        between, after = _AFTER_VALIDATIONS.split(after, maxsplit=1)
+        cells, rules = cells_xml(canvas.rows, canvas.heights, canvas.merged), validations_xml(canvas.validations)
+        self._archive.writestr(ws.path[1:], b"".join((before, cells, between, rules, after)))
         self.manifest.append(ws)
 
 

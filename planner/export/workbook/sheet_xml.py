@@ -1,7 +1,9 @@
-"""A sheet's cells as XML. openpyxl stores no value with a formula, and is several times slower at this."""
+"""The XML of a sheet's cells and their rules. openpyxl stores no value with a formula, and is several times slower."""
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from openpyxl.utils import get_column_letter
 
@@ -9,6 +11,17 @@ Value = float | str | bool | None
 Held = tuple[str, Value, int]
 """A cell's formula or nothing, what it holds or gives, and the number of its style."""
 Rows = dict[int, dict[int, Held]]
+
+
+class Validation(NamedTuple):
+    """What may be typed in a cell, and what is said to anything else."""
+
+    kind: str
+    """Excel's word: whole, decimal, list or custom."""
+    formulas: tuple[str, ...]
+    title: str
+    advice: str
+    only_warns: bool = False
 
 
 def escaped(text: str) -> str:
@@ -20,31 +33,58 @@ def extent(rows: Rows) -> str:
     return f"A1:{get_column_letter(last)}{max(rows, default=1)}"
 
 
-def cells_xml(rows: Rows, heights: Mapping[int, float], merged: Sequence[str]) -> str:
-    pieces = ["<sheetData>"]
+def cells_xml(rows: Rows, heights: Mapping[int, float], merged: Sequence[str]) -> bytes:
+    pieces = [b"<sheetData>"]
     for number in sorted(rows.keys() | heights.keys()):
         height = f' ht="{heights[number]}" customHeight="1"' if number in heights else ""
-        pieces.append(f'<row r="{number}"{height}>')
+        cells, row = [f'<row r="{number}"{height}>'], str(number)
         for column, (formula, value, style) in sorted(rows.get(number, {}).items()):
-            start = f'<c r="{get_column_letter(column)}{number}" s="{style}"'
             if formula:
                 kind, stored = _stored(value)
-                pieces.append(f'{start} t="{kind}"><f>{escaped(formula)}</f><v>{stored}</v></c>')
-            elif value is None or value == "":
-                # It has no type, since some readers take an empty number for 0, and every override would win.
-                pieces.append(f"{start}/>" if style else "")
-            elif isinstance(value, str):
-                spaces = "" if value == value.strip() else ' xml:space="preserve"'
-                pieces.append(f'{start} t="inlineStr"><is><t{spaces}>{escaped(value)}</t></is></c>')
-            else:
-                kind, stored = _stored(value)
-                pieces.append(f'{start} t="{kind}"><v>{stored}</v></c>')
-        pieces.append("</row>")
-    pieces.append("</sheetData>")
+                rest = f' s="{style}" t="{kind}"><f>{escaped(formula)}</f><v>{stored}</v></c>'
+            elif not (rest := _after_address(value, style)):
+                continue
+            cells.append(f'<c r="{get_column_letter(column)}{row}"{rest}')
+        pieces += ("".join(cells).encode(), b"</row>")
+    pieces.append(b"</sheetData>")
     if merged:
         ranges = "".join(f'<mergeCell ref="{cells}"/>' for cells in merged)
-        pieces.append(f'<mergeCells count="{len(merged)}">{ranges}</mergeCells>')
-    return "".join(pieces)
+        pieces.append(f'<mergeCells count="{len(merged)}">{ranges}</mergeCells>'.encode())
+    return b"".join(pieces)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _after_address(value: Value, style: int) -> str:
+    """The rest of a cell that has no formula, or nothing if it need not be written."""
+    if value is None or value == "":
+        # It has no type, since some readers take an empty number for 0, and every override would win.
+        return f' s="{style}"/>' if style else ""
+    if isinstance(value, str):
+        spaces = "" if value == value.strip() else ' xml:space="preserve"'
+        return f' s="{style}" t="inlineStr"><is><t{spaces}>{escaped(value)}</t></is></c>'
+    kind, stored = _stored(value)
+    return f' s="{style}" t="{kind}"><v>{stored}</v></c>'
+
+
+def validations_xml(cells_under: Mapping[Validation, Sequence[str]]) -> bytes:
+    rules = "".join(_validation_xml(*each) for each in cells_under.items())
+    return f'<dataValidations count="{len(cells_under)}">{rules}</dataValidations>'.encode() if rules else b""
+
+
+def _validation_xml(rule: Validation, cells: Sequence[str]) -> str:
+    settings = {"sqref": " ".join(dict.fromkeys(cells)), "type": rule.kind, "showErrorMessage": "1"}
+    settings |= {"errorTitle": rule.title, "error": rule.advice}
+    if rule.only_warns:
+        settings["errorStyle"] = "warning"
+    if len(rule.formulas) == 2:
+        settings |= {"operator": "between", "allowBlank": "1"}
+    attributes = "".join(f' {name}="{_in_quotes(text)}"' for name, text in settings.items())
+    formulas = "".join(f"<formula{at}>{escaped(text)}</formula{at}>" for at, text in enumerate(rule.formulas, 1))
+    return f"<dataValidation{attributes}>{formulas}</dataValidation>"
+
+
+def _in_quotes(text: str) -> str:
+    return escaped(text).replace('"', "&quot;")
 
 
 def _stored(value: Value) -> tuple[str, str]:

@@ -1,8 +1,8 @@
 """The workbook's colours, cell styles and number formats."""
 
 import math
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import astuple, dataclass, replace
+from functools import cache, cached_property, lru_cache
 
 from planner.sheet.formatting import currency_sign, describe
 from planner.sheet.units import FRACTION, MONEY, YEAR, Unit
@@ -25,6 +25,14 @@ class CellStyle:
     align: str = "left"
     ruled: bool = True
     number_format: str = "General"
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """A look is looked up for every cell."""
+        return hash(astuple(self))
 
     @cache  # noqa: B019 - there are few looks, and they last as long as the program
     def showing(self, number_format: str) -> "CellStyle":
@@ -78,6 +86,7 @@ def affixes(unit: Unit, currency: str) -> tuple[str, str]:
     return unit.prefix, symbol if symbol in ("", "%") or symbol.startswith("/") else f" {symbol}"
 
 
+@lru_cache(maxsize=4096)
 def number_format(value: float, unit: Unit, currency: str, *, with_unit: bool = False, typed: bool = False) -> str:
     """For a cell that now holds `value`, in base units. A `typed` cell shows whatever decimals are put in it."""
     if unit.calendar:
@@ -96,8 +105,9 @@ def number_format(value: float, unit: Unit, currency: str, *, with_unit: bool = 
     if typed and not (unit.whole or before) and 1e-4 <= abs(amount) < 1000 and math.isclose(amount, round(amount, 4)):
         digits = "General"
     shown = _literal(before) + digits + _literal(after if with_unit else "")
-    one = describe(unit.scale, unit, currency).removeprefix("1")
-    return f"[=1]0{_literal(one)};{shown}" if with_unit and unit.whole and one != after else shown
+    if with_unit and unit.whole and (one := describe(unit.scale, unit, currency).removeprefix("1")) != after:
+        return f"[=1]0{_literal(one)};{shown}"
+    return shown
 
 
 def year_format(unit: Unit) -> str:

@@ -1,7 +1,7 @@
 """Live checks on the workbook itself: slips that a spreadsheet allows, and that make the figures wrong in silence."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from planner.export.workbook.canvas import Canvas, Live, Place
 from planner.sheet.excel import excel_text
@@ -26,8 +26,8 @@ class Slip:
         first = workings.at(2)
         for run in _runs(self.terms):
             workings.append_plain([self.label, Live(run, ""), Live(f'IF({workings.at(2).local}="",0,1)', 0)])
-        last = replace(first, row=workings.row - 1)
-        flags = replace(first, column=3).through(replace(last, column=3))
+        last = first._replace(row=workings.row - 1)
+        flags = first._replace(column=3).through(last._replace(column=3))
         names = f"INDEX({first.through(last)},MATCH(1,{flags},0))"
         return f'LEFT({names},FIND(" ",{names})-1)'
 
