@@ -5,6 +5,7 @@ import zipfile
 from io import BytesIO
 
 from pptx import Presentation
+from pptx.dml.color import RGBColor
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
@@ -67,3 +68,26 @@ def rewritten(data, change):
 
 def with_type(data, kind=CONTENT_TYPE.PML_TEMPLATE_MAIN):
     return rewritten(data, lambda _, part: part.replace(CONTENT_TYPE.PML_PRESENTATION_MAIN.encode(), kind.encode()))
+
+
+def branded(size=(720, 540)):
+    """A logo that reaches into the title and the text, a band that reaches into the text's foot, and a panel behind."""
+    deck = Presentation(BytesIO(university(size)))
+    shapes, (width, height) = deck.slides[0].shapes, size
+    pieces = {
+        "Panel": ((0.02, 0.02, 0.96, 0.96), "F7F3EA"),
+        "Logo": ((0.87, 0.04, 0.1, 0.24), "A51C30"),
+        "Foot": ((0, 0.84, 1, 0.07), "A51C30"),
+    }
+    made = []
+    for name, ((left, top, across, down), colour) in pieces.items():
+        made.append(shapes.add_shape(1, Pt(left * width), Pt(top * height), Pt(across * width), Pt(down * height)))
+        made[-1].name = name
+        made[-1].fill.solid()
+        made[-1].fill.fore_color.rgb = RGBColor.from_string(colour)
+    for shape in (shapes.add_group_shape(made[1:]), made[0]):
+        for name in shape.element.xpath(".//p:cNvPr"):
+            name.set("id", str(100 + int(name.get("id"))))
+        deck.slide_master.shapes.element.insert(2, shape.element)
+    deck.save(file := BytesIO())
+    return file.getvalue()

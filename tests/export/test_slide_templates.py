@@ -9,11 +9,14 @@ from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from planner.cli import main
 from planner.errors import InputError
 from planner.export.slides import deck_bytes, template_file
+from planner.export.slides.artwork import artwork, clear_of
 from planner.export.slides.template import read_template
+from planner.report.charts.label_space import Area
 from planner.report.story.meeting import tell
 from planner.report.story.pages import title_of
 from planner.sizing.editing import edit
-from tests.slide_templates import SECRET, rewritten, university, with_type
+from tests.fleets import fleet
+from tests.slide_templates import SECRET, branded, rewritten, university, with_type
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +43,57 @@ def test_the_deck_takes_the_size_and_nothing_leaves_it_or_overlaps(made, story, 
         for place, (left, top, right, bottom) in enumerate(boxes):
             assert 0 <= left < right <= deck.slide_width and 0 <= top < bottom <= deck.slide_height
             assert not any(left < b[2] and b[0] < right and top < b[3] and b[1] < bottom for b in boxes[:place])
+
+
+@pytest.mark.parametrize("size", [(720, 540), (1920, 1080)])
+def test_nothing_runs_under_a_logo_or_a_band(made, size):
+    across, down = size
+    logo, foot = Area(0.87 * across, 0.04 * down, 0.1 * across, 0.24 * down), Area(0, 0.84 * down, across, 0.07 * down)
+    for slide in list(Presentation(BytesIO(made(branded(size)))).slides)[1:]:
+        title, *others = (Area(s.left.pt, s.top.pt, s.width.pt, s.height.pt) for s in slide.shapes)
+        words = title.inset(right=slide.shapes.title.text_frame.margin_right.pt)
+        assert 0.8 * across < words.right < logo.left
+        assert not any(area.meets(piece) for area in others for piece in (logo, foot))
+
+
+def test_the_request_stays_whole_between_a_logo_and_a_band(tmp_path):
+    (path := tmp_path / "ours.pptx").write_bytes(branded())
+    sized = fleet("three purchases")
+    slide = Presentation(BytesIO(deck_bytes(sized, tell(sized)[:2], frame=read_template(path)))).slides[1]
+    [table] = [shape.table for shape in slide.shapes if shape.has_table]
+    assert [row.cells[0].text for row in table.rows][1:] == ["What", "Why", "When", "Who pays"]
+
+
+@pytest.mark.parametrize(
+    ("piece", "left"),
+    [
+        (Area(0, 0, 140, 540), Area(146, 100, 754, 400)),
+        (Area(0, 480, 960, 0), Area(100, 100, 800, 374)),
+        (Area(880, 60, 60, 200), Area(100, 100, 774, 400)),
+        (Area(700, 60, 240, 60), Area(100, 126, 800, 374)),
+        (Area(0, 0, 960, 540), Area(100, 100, 800, 400)),
+        (Area(400, 200, 200, 200), Area(100, 100, 800, 400)),
+    ],
+    ids=["side band", "rule", "tall logo", "wide logo", "backdrop", "watermark"],
+)
+def test_the_text_area_gives_up_the_least_that_it_can(piece, left):
+    assert clear_of(Area(100, 100, 800, 400), [piece], (480, 270)) == left
+
+
+def test_artwork_is_found_where_it_shows():
+    deck = Presentation()
+    shapes, layout = deck.slides.add_slide(deck.slide_layouts[6]).shapes, deck.slide_layouts[5]
+    turned, unseen, member = (shapes.add_shape(1, 100, 200, 400, 20) for _ in range(3))
+    turned.rotation = 90
+    unseen.fill.background()
+    unseen.line.fill.background()
+    group = shapes.add_group_shape([member])
+    group.left, group.width = 1000, 200
+    layout.shapes.element.extend([turned.element, unseen.element])
+    deck.slide_master.shapes.element.append(group.element)
+    assert artwork(layout, 1) == [pytest.approx((290, 10, 20, 400)), (1000, 200, 200, 20)]
+    layout.element.set("showMasterSp", "0")
+    assert len(artwork(layout, 1)) == 1
 
 
 def test_it_takes_the_masters_fonts_and_colours_and_none_of_the_slides(made):
@@ -128,7 +182,7 @@ def test_a_template_with_junk_in_it_gives_a_deck_or_a_refusal(starter, story, tm
             pieces[chance.randrange(len(pieces) // 2) * 2 + 1] = chance.choice([b"", b"0", b"-5", b"x", b"9" * 12])
         return b'"'.join(pieces)
 
-    (path := tmp_path / "junk.pptx").write_bytes(rewritten(university(), spoil))
+    (path := tmp_path / "junk.pptx").write_bytes(rewritten(branded(), spoil))
     try:
         frame = read_template(path)
     except InputError as refusal:

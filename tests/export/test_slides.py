@@ -92,6 +92,42 @@ def test_bars_hold_their_values_in_the_unit_of_the_axis(samples):
     assert [series.values for series in chart.plots[0].series] == [(40, 60), (50, 70), (20, None), (110, 130)]
 
 
+def test_a_long_name_is_broken_into_lines_and_cut_only_where_rows_are_thin(starter):
+    name = "2 × MI355X server (air) + 3 × DGX B200 in 2029 + 4 × RTX PRO 6000 server in 2030 (fails a check)"
+
+    def first_name(rows):
+        bars = Bars("", "Cost", [name] * rows, Axis("Cost", u.MONEY), [BarSeries("Cost", [1] * rows, Hue.BLUE)])
+        [chart] = charts_of(*Presentation(BytesIO(deck_bytes(starter, [StoryPage("", bars)]))).slides)
+        return chart.plots[0].categories[0]
+
+    assert first_name(6).count("\n") == 1 and first_name(6).replace("\n", " ") == name
+    assert "\n" not in first_name(16) and first_name(16).endswith("…")
+
+
+def test_a_figure_moves_to_the_base_of_its_bar_when_a_line_crosses_the_middle(starter):
+    have, need = BarSeries("Have", [100, 100], Hue.BLUE), BarSeries("Need", [50, 90], Hue.INK)
+    bars = Bars("", "Work", ["a", "b"], Axis("Work"), [have], horizontal=False, lines=[need])
+    [chart] = charts_of(*Presentation(BytesIO(deck_bytes(starter, [StoryPage("", bars)]))).slides)
+    assert chart._chartSpace.xpath(".//c:dLblPos/@val") == ["inBase", "ctr"]
+
+
+def test_a_title_that_nearly_fits_takes_one_line_and_leaves_no_gap(starter):
+    titles = ("Short", "The proposal is not the cheapest: 6 × MI355X server (air) costs $370,000 less")
+    story = [StoryPage("", Table(title, ["A"], [Row([Cell("a")])]), one_slide=True) for title in titles]
+    short, long = Presentation(BytesIO(deck_bytes(starter, story))).slides
+    assert long.shapes.title.text_frame.paragraphs[0].runs[0].font.size.pt == 22
+    assert long.shapes[-1].top == short.shapes[-1].top
+
+
+def test_the_count_of_a_tables_parts_does_not_push_its_title_onto_the_table(starter):
+    table = Table(
+        "A title just long enough that it takes smaller type to stay on one line", ["A"], [Row([Cell("a")])] * 30
+    )
+    slide = Presentation(BytesIO(deck_bytes(starter, [StoryPage("", table)]))).slides[0]
+    [run] = slide.shapes.title.text_frame.paragraphs[0].runs
+    assert run.text.endswith("(1 of 2)") and run.font.size.pt == 22
+
+
 def test_a_rule_across_bars_lands_on_its_value(samples):
     (chart,) = charts_of(samples["stacked"])
     left, _, width, _ = map(float, chart._chartSpace.xpath(".//c:plotArea/c:layout/*/*/@val")[3:])
@@ -120,6 +156,7 @@ def test_heat_maps_are_tables_and_diagrams_are_shapes(samples):
     [
         (4.56e6, u.MONEY, '"€"#,##0.00,,"M"'),
         (1.5, u.MONEY, '"€"#,##0.00'),
+        (-260_000, u.MONEY, '"€"#,##0;−"€"#,##0'),
         (0.219, u.FRACTION, "#,##0.0%"),
         (72.74, u.GB, '#,##0.0" GB"'),
     ],

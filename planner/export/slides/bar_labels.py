@@ -1,7 +1,7 @@
 """The figures on a native chart's bars. They stay live, each with a number format of its own."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from xml.sax.saxutils import quoteattr
@@ -13,7 +13,7 @@ from planner.report.charts.kinds import Bars, BarSeries
 from planner.report.charts.scales import Scale, bar_spans, bar_text, is_drawable, years_text
 from planner.report.charts.shading import ink_on
 
-_INSIDE_SIZE = 12
+_INSIDE_SIZE, _CLEARANCE = 12, 15
 _LEAST_MATCHED = 1e-3
 _SHOWN = ("LegendKey", "Val", "CatName", "SerName", "Percent", "BubbleSize")
 
@@ -37,13 +37,14 @@ class BarLabels:
     def inside(self, series: Any, part: BarSeries, totals: Sequence[float] | None) -> None:
         """Where a part is long enough to hold its figure, and is not the whole stack."""
         least = (64 if self.bars.horizontal else 20) * (self.scale.high - self.scale.low) / self.length
-        codes = {
-            place: self._code(value)
+        spots = {
+            place: spot
             for place, value in enumerate(part.values)
             if is_drawable(value) and abs(value) > least and not (totals and totals[place] == value)
-            if not self._is_crossed(part, place)
+            if (spot := self._clear_spot(part, place))
         }
-        _set_labels(series, codes, _INSIDE_SIZE, ink_on(part.hue.colour()), "ctr")
+        codes = {place: self._code(part.values[place]) for place in spots}
+        _set_labels(series, codes, _INSIDE_SIZE, ink_on(part.hue.colour()), "ctr", spots)
 
     def years(self, series: Any, part: BarSeries) -> None:
         """On a timeline's bar, whose own value is only a count of years."""
@@ -55,13 +56,15 @@ class BarLabels:
         }
         _set_labels(series, codes, _INSIDE_SIZE, ink_on(part.hue.colour()), "ctr")
 
-    def _is_crossed(self, part: BarSeries, place: int) -> bool:
-        """Whether a line's marker falls on the figure in the middle of this part."""
+    def _clear_spot(self, part: BarSeries, place: int) -> str:
+        """The middle of this part, or else its base, unless a line's marker falls on both."""
         if not self.bars.lines:
-            return False
-        middle = self.scale.share(sum(bar_spans(self.bars)[self.bars.series.index(part)][place]) / 2)
-        gaps = (abs(self.scale.share(line.values[place]) - middle) * self.length for line in self.bars.lines)
-        return any(gap < _INSIDE_SIZE for gap in gaps)
+            return "ctr"
+        span = bar_spans(self.bars)[self.bars.series.index(part)][place]
+        start, end = (self.scale.share(each) * self.length for each in span)
+        spots = {"ctr": (start + end) / 2, "inBase": start + math.copysign(_INSIDE_SIZE, end - start)}
+        marks = [self.scale.share(line.values[place]) * self.length for line in self.bars.lines]
+        return next((name for name, at in spots.items() if not any(abs(at - m) < _CLEARANCE for m in marks)), "")
 
     def _is_alone(self, place: int) -> bool:
         """A zero is worth writing unless it would fall on another series' bar."""
@@ -86,17 +89,20 @@ class BarLabels:
         return 1 + math.ceil(max(near) / text_width(" ", 0.9 * size)) if near else 0
 
 
-def _set_labels(series: Any, codes: dict[int, str], size: int, colour: str, position: str) -> None:
+def _set_labels(
+    series: Any, codes: dict[int, str], size: int, colour: str, position: str, moved: Mapping[int, str] | None = None
+) -> None:
     def flags(*, value: bool) -> str:
         return "".join(f'<c:show{name} val="{value and name == "Val":d}"/>' for name in _SHOWN)
 
     look = (
         "<c:spPr><a:noFill/></c:spPr><c:txPr><a:bodyPr wrap='none'/><a:lstStyle/><a:p><a:pPr>"
         f'<a:defRPr sz="{size}00"><a:solidFill><a:srgbClr val="{colour[1:]}"/></a:solidFill></a:defRPr>'
-        f'</a:pPr><a:endParaRPr/></a:p></c:txPr><c:dLblPos val="{position}"/>{flags(value=True)}'
+        "</a:pPr><a:endParaRPr/></a:p></c:txPr>"
     )
     labels = "".join(
-        f'<c:dLbl><c:idx val="{place}"/><c:numFmt formatCode={quoteattr(code)} sourceLinked="0"/>{look}</c:dLbl>'
+        f'<c:dLbl><c:idx val="{place}"/><c:numFmt formatCode={quoteattr(code)} sourceLinked="0"/>{look}'
+        f'<c:dLblPos val="{(moved or {}).get(place, position)}"/>{flags(value=True)}</c:dLbl>'
         for place, code in codes.items()
     )
     series._element.replace(series._element.get_or_add_dLbls(), element("dLbls", labels + flags(value=False)))

@@ -1,5 +1,6 @@
 """Bars as a native chart, with each stack's total and the rules drawn inside it."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -23,7 +24,7 @@ from planner.export.slides.charting import (
     shown,
     style_axis,
 )
-from planner.export.slides.shapes import INK, fill, lengths, line_count, rgb, set_font, text_width
+from planner.export.slides.shapes import INK, LINE_SPACING, fill, lengths, line_count, rgb, set_font, text_width
 from planner.export.text import clean
 from planner.report.charts.kinds import Bars, BarSeries, Rule
 from planner.report.charts.label_space import Area, LabelSpace
@@ -40,12 +41,13 @@ _CHART_DRAWING = "http://schemas.openxmlformats.org/drawingml/2006/chartDrawing"
 _UNNAMED = "\u00a0"
 """The totals are an unfilled series, blank in the legend. LibreOffice would delete the wrong entry from lying bars."""
 _HEADROOM, _LONGEST_NAME = 0.12, 64
+_NAMES_SHARE, _AROUND_ROWS = 0.55, 90
+"""Of the chart's width, and the height that its legend and axis take."""
 _RULE_SIZE, _RULE_HEIGHT = 13, 18
 
 
 def add_bars(slide: Any, body: Area, bars: Bars, currency: str) -> None:
-    # A name that has to wrap crowds its neighbours off the axis.
-    bars = replace(bars, categories=[cut_short(name, _LONGEST_NAME) for name in bars.categories])
+    bars = replace(bars, categories=_fitted_names(bars, body))
     if bars.first_years:
         _add_timeline(slide, body, bars, bars.first_years, currency)
         return
@@ -81,12 +83,35 @@ def add_bars(slide: Any, body: Area, bars: Bars, currency: str) -> None:
             figures.beyond(series, part.values, size, "outEnd")
     if totalled and size >= 8:
         figures.beyond(drawn[-1], bar_totals(bars), size, "inBase")
+    if bars.horizontal and size >= 8 and (totalled or not stacked):
+        # Each bar has its figure, and the lines would run through them.
+        chart.value_axis.has_major_gridlines = False
     if bars.lines:
         _turn_into_lines(chart, drawn[len(parts) :], bars.lines)
     if len(named) > 1:
         add_legend(chart)
     if rules := [rule for rule in bars.rules if shown(rule.value, scale) is not None]:
         _add_rules(chart, body, rules, scale, field, upright=bars.horizontal)
+
+
+def _fitted_names(bars: Bars, body: Area) -> list[str]:
+    """Broken into the lines that a row has room for. Left to wrap, a name crowds its neighbours off the axis."""
+    if not bars.horizontal:
+        return [cut_short(name, _LONGEST_NAME) for name in bars.categories]
+    pitch = (body.height - _AROUND_ROWS) / len(bars.categories)
+    lines = min(max(int(pitch / (TYPE_SIZE * LINE_SPACING)), 1), 3)
+    size, width = _name_size(pitch), body.width * _NAMES_SHARE
+
+    def fitted(name: str) -> str:
+        if (whole := text_width(name, size)) <= width:
+            return name
+        return "\n".join(textwrap.wrap(name, max(int(len(name) * width / whole), 2), max_lines=lines, placeholder="…"))
+
+    return list(map(fitted, bars.categories))
+
+
+def _name_size(pitch: float) -> int:
+    return max(min(TYPE_SIZE, int(pitch * 0.75)), 8)
 
 
 def _data(bars: Bars, columns: Sequence[tuple[str, Sequence[float]]], scale: Scale) -> Any:
@@ -145,7 +170,10 @@ def _field(body: Area, bars: Bars, names: Sequence[str]) -> Area:
     legend = 22 * line_count("        ".join(names), TYPE_SIZE, body.width * 0.85) + 10 if len(names) > 1 else 6
     title = 26 if bars.category_label else 0
     if bars.horizontal:
-        longest = min(max(text_width(name, TYPE_SIZE) for name in bars.categories), body.width * 0.55)
+        longest = min(
+            max(text_width(line, TYPE_SIZE) for name in bars.categories for line in name.split("\n")),
+            body.width * _NAMES_SHARE,
+        )
         return body.inset(longest + 20 + title, legend + (_RULE_HEIGHT if bars.rules else 0), 30, 54)
     lines = max(line_count(name, TYPE_SIZE, (body.width - 110) / len(bars.categories) - 6) for name in bars.categories)
     return body.inset(96, legend + 6, 14, 14 + 18 * min(lines, 5) + title)
@@ -153,7 +181,7 @@ def _field(body: Area, bars: Bars, names: Sequence[str]) -> Area:
 
 def _set_axes(chart: Any, bars: Bars, scale: Scale, currency: str, pitch: float) -> None:
     style_axis(chart.category_axis, bars.category_label)
-    set_font(chart.category_axis.tick_labels.font, max(min(TYPE_SIZE, int(pitch * 0.75)), 8))
+    set_font(chart.category_axis.tick_labels.font, _name_size(pitch))
     set_value_axis(chart.value_axis, bars.axis, scale, currency)
     chart.value_axis.format.line.fill.background()
     if bars.horizontal:

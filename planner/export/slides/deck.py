@@ -33,8 +33,8 @@ from planner.version import PRODUCT
 
 _LARGEST_TITLE, _SMALLEST_TITLE = 28, 10
 _SECTION_HEIGHT, _BULLET = 20, 14
-_CAVEATS_SHARE = 0.36
-"""Of the body. Their type shrinks before they take more."""
+_CAVEAT_SHARES = {13: 0.3, 12: 0.3, 11: 0.33, 10: 0.42, 9: 1}
+"""The most that caveats take, in each size of type, of what the lead leaves of the body."""
 _FEET = (PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.SLIDE_NUMBER)
 
 
@@ -67,10 +67,10 @@ class Deck:
         area = self._below_title(title)
         return area.inset(top=self._lead()[1], bottom=self._caveats()[1])
 
-    def add_slide(self, title: str) -> Any:
+    def add_slide(self, title: str, part: str = "") -> Any:
         frame, page, area = self.frame, self.page, self._below_title(title)
         slide = self.presentation.slides.add_slide(frame.plain)
-        _fill(slide.shapes.title, title, frame.title, _LARGEST_TITLE)
+        _fill(slide.shapes.title, title + part, frame.title, self._one_line_size(title) or _LARGEST_TITLE)
         if self._shows_section():
             top = 20 if frame.is_ours else frame.body.top
             add_text(slide, Area(area.left, top, area.width, 18), page.section, 13, Hue.BLUE.colour())
@@ -91,23 +91,30 @@ class Deck:
         frame = self.frame
         if not frame.is_ours:
             return frame.body.inset(top=_SECTION_HEIGHT * self._shows_section())
+        return frame.body.inset(top=-24 * bool(self._one_line_size(title)))
+
+    def _one_line_size(self, title: str) -> float | None:
+        """Slightly smaller type is better than a second line of one word."""
+        place = self.frame.title
         # Room is left for "(2 of 3)".
-        is_short = line_count(title, frame.title.size * frame.title.widening, frame.body.width - 110) == 1
-        return frame.body.inset(top=-24 * is_short)
+        width = place.area.width - 110 * (not self.page.one_slide)
+        sizes = (place.size, place.size - 2) if self.frame.is_ours else ()
+        return next((size for size in sizes if line_count(title, size * place.widening, width) == 1), None)
 
     def _lead(self) -> tuple[int, float]:
         """The size of its type, and its height."""
         text, width = self.page.lead, self.frame.body.width
-        size = next((size for size in (16, 14) if line_count(text, size, width) <= 2), 13)
+        size = next((size for size in (16, 14, 13) if line_count(text, size, width) <= 2), 12)
         return size, (line_count(text, size, width) * size * LINE_SPACING + 8) * bool(text)
 
     def _caveats(self) -> tuple[int, float]:
         body = self.frame.body
-        for size in (13, 12, 11, 10, 9):
+        room = body.height - self._lead()[1]
+        for size, share in _CAVEAT_SHARES.items():
             lines = (
                 line_count(c.text, size * (1.06 if c.grave else 1), body.width - _BULLET) for c in self.page.caveats
             )
-            if (height := sum(count * size * LINE_SPACING + 2 for count in lines)) <= body.height * _CAVEATS_SHARE:
+            if (height := sum(count * size * LINE_SPACING + 2 for count in lines)) <= room * share:
                 break
         return size, height + 8 * bool(height)
 
@@ -120,7 +127,8 @@ class Deck:
             paragraph = text.add_paragraph() if place else text.paragraphs[0]
             look = (
                 f'<a:pPr {nsdecls("a")} marL="{Pt(_BULLET)}" indent="{-Pt(_BULLET)}" algn="l"><a:spcAft><a:spcPts '
-                f'val="200"/></a:spcAft><a:buChar char="{"!" if caveat.grave else "•"}"/></a:pPr>'
+                f'val="200"/></a:spcAft><a:buFont typeface="+mn-lt"/>'
+                f'<a:buChar char="{"!" if caveat.grave else "•"}"/></a:pPr>'
             )
             paragraph._p.insert(0, parse_xml(look))
             run = paragraph.add_run()
@@ -173,6 +181,8 @@ def add_notes(slide: Any, paragraphs: Sequence[str]) -> None:
 def _fill(placeholder: Any, text: str, place: TitlePlace, largest: float, later_lines: float = 1) -> None:
     """In the layout's own type, unless that is too large for the text."""
     placeholder.text = text = clean(text)
+    if place.moved_to:
+        placeholder.left, placeholder.top, placeholder.width, placeholder.height = lengths(place.moved_to)
     lines = text.split("\n")
     shares = [1, *[later_lines] * (len(lines) - 1)]
 

@@ -23,6 +23,8 @@ class TitlePlace:
     """Of the type that the layout gives it."""
     widening: float = 1.04
     """Of its letters, over the estimate for plain Arial."""
+    moved_to: Area | None = None
+    """Its box in real points, where the layout's own would run under artwork."""
 
 
 @record

@@ -33,7 +33,8 @@ def label_format(value: float, unit: u.Unit, currency: str, indent: int = 0) -> 
     size, mark = next((step for step in _MAGNITUDES if abs(value) >= step[0]), _MAGNITUDES[-1])
     symbol = _quoted(f" {unit.symbol}") if names_its_unit(unit) and not unit.is_money else ""
     digits = _digits(abs(value) / size, unit, cents=size == 1)
-    return _quoted("\u00a0" * indent) + _sign(unit, currency) + digits + mark + symbol
+    code = _quoted("\u00a0" * indent) + _sign(unit, currency) + digits + mark + symbol
+    return f"{code};−{code}" if value < 0 else code
 
 
 def as_in_window(text: str, value: float, code: str, indent: int = 0) -> str:

@@ -144,7 +144,7 @@ def _series_colours(theme: Theme) -> dict[str, str]:
 
 def _restyle_chart(chart: Any, theme: Theme, scale: float, type_scale: float, colours: dict[str, str]) -> None:
     root, accents = chart._chartSpace, _accents(theme)
-    for series in root.xpath(".//c:ser[c:dLbls//c:dLblPos/@val='ctr']"):
+    for series in root.xpath(".//c:ser[c:spPr/a:solidFill][c:dLbls//c:dLblPos[@val='ctr' or @val='inBase']]"):
         # A figure inside a bar must show on the bar's new colour.
         for fill in series.xpath("c:spPr/a:solidFill/a:srgbClr/@val"):
             if name := accents.get(f"#{fill}"):

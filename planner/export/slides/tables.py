@@ -41,7 +41,9 @@ _PLAIN_STYLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
 _SIZES = (16, 14, 13, 12)
 _SIZES_FOR_ONE_SLIDE = (18, *_SIZES, 11, 10)
 _BOLD, _NARROW, _OVERFLOW_HEIGHT = 1.06, 700, 18
-_PAD, _MOST_COLUMNS, _FIGURES_HEIGHT = 6, 9, 70
+_MOST_SPARE = 26
+"""The height that a row of a short table may gain, to fill its slide."""
+_PAD, _MOST_COLUMNS, _LOW_BODY = 6, 9, 240
 
 
 def _cell_width(text: str, size: int) -> float:
@@ -88,9 +90,11 @@ def _heading(table: Table) -> list[Cell]:
 def add_table(deck: Deck, whole: Table, figures: Sequence[Figure] = ()) -> None:
     """On as few slides as legible type allows, and in the largest type that needs no more."""
     body = deck.body(whole.title)
-    note = line_count(whole.note, 12, body.width) * 15 + 6 if whole.note else 0
+    tiles = _tile_height(body)
+    small = 12 if body.width > _NARROW else 10
+    note = line_count(whole.note, small, body.width) * (small + 3) + 6 if whole.note else 0
     body = body.inset(bottom=note)
-    first = body.inset(top=_FIGURES_HEIGHT + 10 if figures else 0)
+    first = body.inset(top=tiles + 10 if figures else 0)
     pages = []
     for table in split_columns(whole, _MOST_COLUMNS if body.width > _NARROW else _MOST_COLUMNS - 2):
         fits = _best_fit(table, body, first, _SIZES_FOR_ONE_SLIDE if deck.page.one_slide else _SIZES)
@@ -99,24 +103,25 @@ def add_table(deck: Deck, whole: Table, figures: Sequence[Figure] = ()) -> None:
         _add_cut_short(deck, pages[0][0], figures)
         return
     for number, (measured, rows) in enumerate(pages, 1):
-        slide = deck.add_slide(f"{whole.title} ({number} of {len(pages)})" if len(pages) > 1 else whole.title)
+        slide = deck.add_slide(whole.title, f" ({number} of {len(pages)})" * (len(pages) > 1))
         if number == 1:
-            _add_figures(slide, figures, body)
+            _add_figures(slide, figures, body._replace(height=tiles))
         _, bottom = _add_rows(slide, measured, rows, first if number == 1 else body)
         if note:
             top = min(bottom + 8, body.bottom + 4)
-            add_text(slide, Area(body.left, top, body.width, note - 4), whole.note, 12, MUTED)
+            add_text(slide, Area(body.left, top, body.width, note - 4), whole.note, small, MUTED)
 
 
 def _add_cut_short(deck: Deck, measured: _Measured, figures: Sequence[Figure]) -> None:
     """For a template with little room. The table's note goes to the speaker's, and then its last rows."""
     table, body = measured.table, deck.body(measured.table.title)
-    area = body.inset(top=_FIGURES_HEIGHT + 10 if figures else 0)
+    tiles = _tile_height(body)
+    area = body.inset(top=tiles + 10 if figures else 0)
     count, feet = len(table.rows), [measured.heading + foot for foot in accumulate(measured.heights)]
     if feet[-1] > area.height:
         area = area.inset(bottom=_OVERFLOW_HEIGHT)
         count = max(sum(foot <= area.height for foot in feet), 1)
-    _add_figures(slide := deck.add_slide(table.title), figures, body)
+    _add_figures(slide := deck.add_slide(table.title), figures, body._replace(height=tiles))
     _, bottom = _add_rows(slide, measured, range(count), area)
     rest = ["; ".join(cell.text for cell in row.cells if cell.text) for row in table.rows[count:]]
     if rest:
@@ -155,12 +160,18 @@ def add_heat_map(deck: Deck, chart: HeatMap) -> None:
                 set_text(cell.text_frame, chart.texts[row][column - 1], measured.size, ink_on(colour), PP_ALIGN.CENTER)
 
 
-def _add_figures(slide: Any, figures: Sequence[Figure], body: Area) -> None:
+def _tile_height(body: Area) -> float:
+    return 70 if body.height > _LOW_BODY else 46
+
+
+def _add_figures(slide: Any, figures: Sequence[Figure], row: Area) -> None:
     for place, figure in enumerate(figures):
-        width = (body.width + 10) / len(figures) - 10
-        tile = add_rectangle(slide, Area(body.left + place * (width + 10), body.top, width, _FIGURES_HEIGHT), TINT)
+        width = (row.width + 10) / len(figures) - 10
+        tile = add_rectangle(slide, row._replace(left=row.left + place * (width + 10), width=width), TINT)
         tighten(tile.text_frame, 10)
-        size = min(26, int(26 * (width - 20) / max(text_width(other.value, 28) for other in figures)))
+        size = min(
+            26, int(row.height * 0.45), int(26 * (width - 20) / max(text_width(other.value, 28) for other in figures))
+        )
         set_text(tile.text_frame, figure.value, size, Hue.BLUE.colour(), bold=True)
         caption = tile.text_frame.add_paragraph().add_run()
         caption.text = clean(figure.caption)
@@ -172,7 +183,7 @@ def _add_rows(slide: Any, measured: _Measured, rows: range, area: Area) -> tuple
     table = measured.table
     heights = [measured.heading, *measured.heights[rows.start : rows.stop]]
     contents = [_heading(table), *(table.rows[place].cells for place in rows)]
-    spare = min(max(area.height - sum(heights), 0) / len(heights), 14)
+    spare = min(max(area.height - sum(heights), 0) / len(heights), _MOST_SPARE)
     height = sum(heights) + spare * len(heights)
     frame = slide.shapes.add_table(1, len(table.columns), *lengths(area))
     describe_shape(frame, table.title, table.title)

@@ -1,11 +1,13 @@
 """An institution's own slide master: which of its layouts to use, and where they leave room."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pptx.enum.shapes import PP_PLACEHOLDER
 
 from planner.errors import InputError
+from planner.export.slides.artwork import artwork, clear_of
 from planner.export.slides.deck import subtitle_of
 from planner.export.slides.frame import Frame, TitlePlace
 from planner.export.slides.restyling import Theme
@@ -39,6 +41,7 @@ def read_template(path: Path) -> Frame:
                 "such as “Title Only”."
             )
         plain, title, body = min(usable, key=lambda choice: choice[0].unsuitability())
+        title, body = plain.clear_title(title), clear_of(body, plain.artwork(), _LEAST_BODY)
         covers = [pair for pair in titled if pair[0].is_cover and pair[0].subtitle()]
         cover, cover_title = covers[0] if covers else (plain, title)
         # Damage in the notes master is met now, before the work of a deck.
@@ -69,6 +72,19 @@ class _Layout:
         titles = [each for each in _of_kind(self.layout, _TITLES) if each.placeholder_format.idx == 0]
         place = self._text_place(titles[0], "titleStyle", _TITLES) if titles else None
         return place if place and _is_at_least(place.area, _LEAST_TITLE) else None
+
+    def artwork(self) -> list[Area]:
+        return artwork(self.layout, _EMU * self._scale)
+
+    def clear_title(self, title: TitlePlace) -> TitlePlace:
+        """Our titles are whole sentences, and would reach a logo that a short one stays clear of."""
+        whole = title.area
+        area = clear_of(whole, self.artwork(), (max(whole.width / 2, _LEAST_TITLE[0]), whole.height))
+        own = [each for each in _of_kind(self.layout, _TITLES) if each.placeholder_format.idx == 0]
+        boxes = self._areas([own[0], *_of_kind(self.layout.slide_master, _TITLES)])
+        box = boxes[0].inset(left=area.left - whole.left, right=whole.right - area.right)
+        moved_to = Area(*(length * self._scale for length in box))
+        return title if area == whole else replace(title, area=area, moved_to=moved_to)
 
     def subtitle(self) -> TitlePlace | None:
         found = subtitle_of(self.layout)
