@@ -6,7 +6,10 @@ from PySide6.QtWidgets import QMainWindow, QProgressDialog
 
 from planner.gui.files import export_commands
 from planner.gui.files.export_commands import export_in_window
+from planner.gui.files.pdf_report import pdf_bytes
 from planner.gui.widgets.status_bar import StatusBar
+from planner.report.charts.kinds import Axis, Bars, BarSeries
+from planner.report.charts.palette import Hue
 from planner.report.page import Cell, Row, Table
 from planner.report.story.pages import StoryPage, cover
 from tests.sample_charts import AWKWARD, SAMPLES
@@ -59,3 +62,11 @@ def test_cancelling_the_painting_keeps_the_earlier_file(parent, qtbot, starter, 
 def test_a_refusal_is_shown(parent, qtbot, starter, tmp_path, shown_messages, name, reason):
     export_in_window(parent, starter, tmp_path / name, done=pytest.fail)
     qtbot.waitUntil(lambda: reason in shown_messages(parent), timeout=60_000)
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")
+def test_the_pdf_gives_long_names_the_lines_that_they_need(qtbot, starter, tmp_path):
+    name = "2 × MI355X server (air) + 3 × DGX B200 in 2029 + 4 × RTX PRO 6000 server in 2030"
+    bars = Bars("", "Cost", [name] * 6, Axis("Cost"), [BarSeries("Cost", [1] * 6, Hue.BLUE)])
+    (path := tmp_path / "a.pdf").write_bytes(pdf_bytes(starter, [StoryPage("", bars)]))
+    assert subprocess.check_output(["pdftotext", path, "-"], encoding="utf-8").count("2030") == 6

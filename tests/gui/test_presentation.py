@@ -2,7 +2,7 @@ import threading
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from planner.gui.document import Document
@@ -14,6 +14,7 @@ from planner.report.charts.kinds import Notice
 from planner.report.story.meeting import tell, with_slides
 from planner.report.story.pages import title_of
 from planner.sizing.evaluated_design import size
+from tests.fleets import fleet
 from tests.sample_charts import AWKWARD
 
 
@@ -151,6 +152,55 @@ def test_dragging_nodes_over_the_budget_shows_the_failed_check_at_once(shown, qt
     assert "and the budget is $5.5M" in words(shown)
     settle(shown, qtbot)
     assert "and the budget is $5.5M" in words(shown) and "Working out" not in words(shown)
+
+
+def test_a_line_chart_zooms_pans_and_resets_and_the_next_page_is_whole(shown, qtbot):
+    shown.document.apply(with_slides(shown.document.sized.plan, ["own-or-rent", "need"]), "")
+    settle(shown, qtbot)
+    stage = shown.stage
+
+    def across():
+        return stage.viewing.zoom and stage.viewing.zoom[0]
+
+    whole = stage.drawing.graphs[0].x
+    qtbot.keyClick(shown, Qt.Key.Key_Plus)
+    low, high = across()
+    assert high - low == pytest.approx((whole.high - whole.low) / 1.5) and "Double-click for the whole chart" in words(
+        shown
+    )
+    middle = stage.drawing.graphs[0].area.center().toPoint()
+    qtbot.mousePress(stage.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+    qtbot.wait(20)
+    qtbot.mouseMove(stage.viewport(), middle + QPoint(40, 0))
+    qtbot.mouseRelease(stage.viewport(), Qt.MouseButton.LeftButton, pos=middle + QPoint(40, 0))
+    panned = across()
+    assert panned[0] < low and panned[1] - panned[0] == pytest.approx(high - low)
+    shown.select_design(1)
+    assert across() == panned
+    qtbot.keyClick(shown, Qt.Key.Key_0)
+    assert across() is None
+    qtbot.keyClick(shown, Qt.Key.Key_Plus)
+    qtbot.keyClick(shown, Qt.Key.Key_Right)
+    qtbot.keyClick(shown, Qt.Key.Key_Left)
+    assert across() is None and shown.place == 0
+
+
+def test_a_click_on_the_legend_hides_its_series(shown, qtbot):
+    shown.go_to([stop.name for stop in shown.stops].index("cost"))
+    settle(shown, qtbot)
+    before, capital = len(shown.stage.drawing.graphs[0].bar_sets), shown.stage.drawing.legend_rows[0][0]
+    qtbot.mouseClick(shown.stage.viewport(), Qt.MouseButton.LeftButton, pos=capital.area.center().toPoint())
+    assert len(shown.stage.drawing.graphs[0].bar_sets) == before - 1
+
+
+def test_sliders_stand_in_line_and_say_which_purchase_they_move(qtbot):
+    qtbot.addWidget(parent := QWidget())
+    qtbot.waitExposed(shown := present(Document(fleet("three purchases")), parent))
+    shown.go_to(1)
+    settle(shown, qtbot)
+    assert dial_for(shown, "design.nodes").field.caption.text() == "Nodes (2027 purchase)"
+    assert len({dial.slider.mapTo(shown, QPoint()).y() for dial in shown.dials}) == 1
+    shown.close()
 
 
 def test_the_picker_changes_what_is_presented(shown, qtbot):

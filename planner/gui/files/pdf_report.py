@@ -30,6 +30,8 @@ _LOOK = ChartStyle()
 _ACCENT = Hue.BLUE.colour()
 _MOST_COLUMNS = 9
 _SPACE = 26
+_NAMES_SHARE = 0.36
+"""A little less than a chart gives the names of its rows."""
 
 
 def write_pdf(sized: EvaluatedDesign, path: Path, *, appendix: bool = False) -> None:
@@ -106,9 +108,9 @@ class _Report:
                 self._add_chart(content)
 
     def _add_slide(self, page: StoryPage) -> None:
-        """A slide of the decision with its notes, kept on one page where they fit one."""
+        """A slide of the decision, kept on one page with its first note. The others may run on."""
         trial = _Report(self._sheet.currency)
-        trial._write_slide(page)
+        trial._write_slide(replace(page, notes=page.notes[:1]))
         self._need(_BODY.height() - (trial._sheet.free.height() + _SPACE if len(trial.sheets) == 1 else 1))
         self._write_slide(page)
 
@@ -192,6 +194,9 @@ def _chart_height(chart: Chart) -> float:
     match chart:
         case Bars(horizontal=True):
             row = 17 if chart.stacked else 6 + 12 * len(chart.series)
+            face = _LOOK.face()
+            lines = max(len(face.wrap(name, _BODY.width() * _NAMES_SHARE, 3)) for name in chart.categories or [""])
+            row = max(row, int(lines * face.height) + 6 * (lines > 1))
             return min(max(130 + row * len(chart.categories), 190), 640)
         case HeatMap():
             return min(130 + 20 * len(chart.rows), 640)

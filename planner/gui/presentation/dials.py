@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem, QSlider, QWidget
 
 from planner.gui import settings
 from planner.gui.document import Document
 from planner.gui.inputs.fields import is_field, make_field, typed_form
-from planner.gui.widgets.basics import column, label
+from planner.gui.widgets.basics import column, label, literal
 from planner.report.studies.slider_steps import slider_steps
 from planner.sheet import Input
 from planner.sheet.formatting import exact_text
@@ -17,7 +18,8 @@ from planner.sheet.value_text import read_value
 from planner.sizing.evaluated_design import EvaluatedDesign
 
 MOST_DIALS = 4
-_USUAL_DIALS = 3
+USUAL_DIALS = 3
+_USUAL_VALUE = "0" * 12
 _KEY = Qt.ItemDataRole.UserRole
 
 
@@ -27,7 +29,7 @@ def usable(sized: EvaluatedDesign, keys: Sequence[str]) -> list[str]:
 
 def default_dials(sized: EvaluatedDesign, keys: Sequence[str]) -> list[str]:
     """Those that can slide come first."""
-    return sorted(usable(sized, keys), key=lambda key: not slider_steps(sized, sized.line(key)))[:_USUAL_DIALS]
+    return sorted(usable(sized, keys), key=lambda key: not slider_steps(sized, sized.line(key)))[:USUAL_DIALS]
 
 
 def remember_dials(section: str, keys: Sequence[str]) -> None:
@@ -60,16 +62,28 @@ class Dial(QWidget):
         self.slider.setPageStep(1)
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.setAccessibleName(document.sized.line(key).label)
-        self.setLayout(column(self.field, self.slider, None, spacing=2))
+        policy = self.slider.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.slider.setSizePolicy(policy)
+        # The sliders stay in line, however many lines their names take.
+        self.setLayout(column(None, self.field, self.slider, spacing=2))
         self.slider.sliderMoved.connect(self._try)
         self.slider.valueChanged.connect(self._commit)
         self.slider.sliderReleased.connect(self.settled)
         self.field.editor.committed.connect(self._settle)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if isinstance(editor := self.field.editor, QLineEdit):
+            width = editor.fontMetrics().horizontalAdvance
+            editor.setMaximumWidth(max(width(_USUAL_VALUE), width(f"{editor.text()}0000")))
+
     def refresh(self) -> None:
         sized = self._document.sized
         line = sized.line(self.key)
         self.field.refresh()
+        if sized.is_fleet and (group := sized.parts.groups.get(line.owner)):
+            which = sized.group_title(group) if group.owned else f"{sized.text(group.span.first_year)} purchase"
+            self.field.caption.setText(literal(f"{sized.label(line)} ({which})"))
         # The steps stay put while the value moves among them, so that the handle does not jump back to the middle.
         current = exact_text(sized[line], line.unit) if isinstance(line, Input | LinkedInput) else ""
         if current not in self._texts:

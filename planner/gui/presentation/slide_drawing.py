@@ -6,6 +6,7 @@ from dataclasses import replace
 from PySide6.QtCore import QRectF
 
 from planner.gui.charts.drawing import Drawing, Patch
+from planner.gui.charts.graph import Viewing
 from planner.gui.charts.layout import add_chart
 from planner.gui.charts.styles import ChartStyle
 from planner.gui.charts.tables import TableLayout, add_figures, add_paragraph
@@ -21,10 +22,12 @@ _CAVEATS_SHARE = 0.36
 """Of the room under the title. Their type shrinks before they take more."""
 
 
-def draw_slide(page: StoryPage, currency: str, area: QRectF, look: ChartStyle, part: int = 0) -> tuple[Drawing, int]:
+def draw_slide(
+    page: StoryPage, currency: str, area: QRectF, look: ChartStyle, part: int = 0, viewing: Viewing | None = None
+) -> tuple[Drawing, int]:
     """Returns the number of parts too, which is more than one for a long table. Part -1 is the last."""
     content = page.content
-    drawing = Drawing(look, currency, area.adjusted(6 * look.gap, 0, -6 * look.gap, -look.gap))
+    drawing = Drawing(look, currency, area.adjusted(6 * look.gap, 0, -6 * look.gap, -2 * look.gap), viewing)
     if isinstance(content, Cover):
         _add_cover(drawing, content)
         return drawing, 1
@@ -71,7 +74,7 @@ def _add_caveats(drawing: Drawing, caveats: Sequence[Caveat]) -> None:
         if (height := caveats_height(drawing, caveats, pixels)) <= free.height() * _CAVEATS_SHARE:
             break
     write_caveats(drawing, caveats, pixels, free.bottom() - height)
-    free.setBottom(free.bottom() - height - drawing.look.gap * bool(caveats))
+    free.setBottom(free.bottom() - height - 2 * drawing.look.gap * bool(caveats))
 
 
 def _add_table(drawing: Drawing, table: Table, part: int) -> int:
@@ -80,7 +83,7 @@ def _add_table(drawing: Drawing, table: Table, part: int) -> int:
     note = face.wrap(table.note, free.width(), 3)
     room = free.height() - len(note) * face.height - look.gap
     choices = []
-    for zoom in (1.4, 1.25, 1.1, 1.0, 0.9, 0.8):
+    for zoom in (1.3, 1.2, 1.1, 1.0, 0.9, 0.8):
         type_look = replace(look, scale=look.scale * zoom)
         layouts = [TableLayout(each, free.width(), type_look) for each in split_columns(table, _MOST_COLUMNS)]
         choices.append([(one, rows) for one in layouts for rows in paginate(one.heights, room - one.heading_height)])

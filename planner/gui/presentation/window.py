@@ -13,7 +13,15 @@ from planner.errors import InputError
 from planner.gui import theme
 from planner.gui.charts.styles import ChartStyle
 from planner.gui.document import Document
-from planner.gui.presentation.dials import Dial, DialChooser, default_dials, remember_dials, remembered_dials, usable
+from planner.gui.presentation.dials import (
+    USUAL_DIALS,
+    Dial,
+    DialChooser,
+    default_dials,
+    remember_dials,
+    remembered_dials,
+    usable,
+)
 from planner.gui.presentation.picker import SlidePicker, wants_appendix
 from planner.gui.presentation.stage import Stage
 from planner.gui.tasks.background import LatestRunner
@@ -27,12 +35,14 @@ from planner.sizing.evaluated_design import EvaluatedDesign, size_all
 from planner.version import PRODUCT
 
 _HINT = "← → pages     ↑ ↓ designs     I hides the inputs     N notes     Esc leaves"
+_ZOOM_STEP = 1.5
 _STYLE = """
 #presentation {{ background: {paper}; }}
 #presentation * {{ font-size: {size}px; }}
 #presentation > QPushButton {{ background: transparent; border: none; color: {c.muted}; padding: 4px {pad}px; }}
 #presentation > QPushButton:hover, #presentation > QPushButton:focus {{ background: {c.selection}; }}
-#presentation > QPushButton#section {{ color: {c.accent}; font-weight: 600; padding: 4px 0; text-align: left; }}
+#presentation > QPushButton#section {{ color: {c.accent}; font-weight: 600; padding: 4px 4px 4px 0;
+    text-align: left; }}
 #presentation > QPushButton::menu-indicator {{ image: none; }}
 #presentation > QTabBar::tab {{ background: transparent; border: none; border-radius: 6px; color: {c.muted};
     padding: 5px {pad}px; margin: 0 2px; }}
@@ -134,6 +144,9 @@ class Presentation(QFrame):
             keys.Key_End: partial(self.go_to, len(self.stops) - 1),
             keys.Key_Down: partial(self.select_design, (current + 1) % count),
             keys.Key_Up: partial(self.select_design, (current - 1) % count),
+            **dict.fromkeys((keys.Key_Plus, keys.Key_Equal), partial(self.stage.zoom_by, _ZOOM_STEP)),
+            keys.Key_Minus: partial(self.stage.zoom_by, 1 / _ZOOM_STEP),
+            keys.Key_0: self.stage.reset_zoom,
             keys.Key_I: self._toggle_dials,
             keys.Key_N: self._toggle_notes,
             keys.Key_S: self.choose_slides,
@@ -181,7 +194,7 @@ class Presentation(QFrame):
             self._button("Next", partial(self.step, 1)),
             self._button("Leave", self.close),
         ]
-        self._dial_row = row()
+        self._dial_row = row(None)
         self._bars = [row(self._section, None, self.designs), self._dial_row, row(self.status, self._count, *buttons)]
         self._bars[-1].setStretch(0, 1)
         layout = column(self._bars[0], self.stage, self.notes, *self._bars[1:], spacing=0)
@@ -315,11 +328,12 @@ class Presentation(QFrame):
                 dial.hide()
                 dial.deleteLater()
             self.dials = [Dial(self.document, key) for key in keys]
-            for dial in self.dials:
-                self._dial_row.addWidget(dial, 1)
+            for place, dial in enumerate(self.dials):
+                self._dial_row.insertWidget(place, dial, 1)
                 dial.tried.connect(self._try)
                 dial.settled.connect(self._settle)
                 dial.show()
+            self._dial_row.setStretch(len(keys), max(USUAL_DIALS - len(keys), 0))
         for dial in self.dials:
             dial.refresh()
 
