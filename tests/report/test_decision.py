@@ -218,3 +218,94 @@ def test_an_option_that_exceeds_an_award_is_not_said_to_pass(starter):
     for award, said in (("3M", "passes"), ("1M", "funding fails")):
         options = rows(slides(edit(funded, {"funder_a.limit": award}))["options"])
         assert options[f"{funded.title} (proposed)"][0] == said
+
+
+def test_the_request_names_only_the_equipment_that_it_pays_for(starter):
+    assert "with racks, networks and storage." in rows(slides(starter)["decision"])["What"][0]
+    assert "with racks and networks." in rows(slides(fleet("three purchases"))["decision"])["What"][0]
+
+
+def test_a_purchase_that_replaces_another_does_not_add_to_its_work():
+    sized = edit(fleet("three purchases"), {"design.last_year": "2028", "purchase_a.design.last_year": "2030"})
+    each = slides(fleet("three purchases"))["need"].content.series[1].values[0] / 2
+    assert f"the work of {3 * each:.0f} H100 GPUs" in rows(slides(sized)["decision"])["What"][0]
+
+
+def test_the_request_carries_its_range_and_the_age_of_its_rent():
+    told = slides(fleet("three purchases"))
+    assert f"{title_of(told['risk'].content)}." in told["decision"].caveat
+    assert fleet("three purchases").finding(fleet("three purchases").line("budget.rents_fresh")).ok is False
+    assert all("Rents can move" in told[name].caveat for name in ("decision", "options", "charge"))
+
+
+def test_a_funders_part_of_each_purchase_is_shown():
+    told = slides(fleet("three purchases"))
+    paid = rows(told["purchases"])
+    cost = paid["2028"][-2]
+    assert [row[-1] for row in paid.values()] == ["$0", cost, "$0", cost]
+    assert f"{cost} comes from Equipment grant" in rows(told["decision"])["Who pays"][0]
+    assert "machines that we own" in told["cost"].caveat and "machines that we own" in told["site"].content.note
+
+
+def two_pools():
+    """They keep 30 and 15 H100s busy, so at 75% they need 40 and 20."""
+    plan = add_workload(add_workload(blank_plan(2027), "pool", "Physics"), "pool", "Biology")
+    hours = {f"{w.id}.gpu_time": str(busy * 8760) for w, busy in zip(plan.workloads, (30, 15), strict=True)}
+    return edit(size(plan), {"design.system": "dgx-h100", "design.nodes": "8", "demand.growth": "0%"} | hours)
+
+
+def test_the_workloads_add_up_to_the_demand():
+    told = slides(two_pools())
+    assert "60 H100 GPUs in 2027" in told["need"].lead
+    assert "Physics, 40 H100s; Biology, 20 H100s" in " ".join(told["need"].notes)
+    assert [row[-1] for row in rows(told["workloads"]).values()] == ["67%", "33%"]
+
+
+def test_a_thin_margin_is_told_as_a_chance_of_falling_short():
+    """64 GPUs fall short below 45 / 64 = 70.3% busy. Of a triangle from 55% by 75% to 90%, 15.3² / 700 = 33% is."""
+    sized = edit(two_pools(), {"demand.repair_time": "0"})
+    assert "fall short at some point in about 3 cases of 10" in slides(sized)["need"].caveat
+    assert "fall short" not in slides(edit(sized, {"design.nodes": "11"}))["need"].caveat
+
+
+def test_the_demand_slide_says_what_the_owned_gpus_do_and_when_they_retire():
+    lead = slides(fleet("three purchases"))["need"].lead
+    assert "Our own 88 GPUs" in lead and "retire after 2029" in lead
+
+
+def test_the_net_cost_is_added_up_unless_it_is_overridden(starter):
+    [sentence] = [note for note in slides(fleet("three purchases"))["decision"].notes if "today's money" in note]
+    sums = [float(n.replace(",", "")) * (1e6 if m else 1) for n, m in re.findall(r"\$([\d.,]*\d)(M?)", sentence)]
+    assert sums[0] == pytest.approx(sums[1] + sums[2] - sums[3], rel=0.005)
+    assert "today's money" not in " ".join(slides(edit(starter, {"budget.demand_cost": "7M"}))["decision"].notes)
+
+
+def test_renting_takes_its_place_among_the_options_and_the_title_gives_the_margin(starter):
+    def options(rent):
+        return slides(edit(starter, {"budget.demand_cost": "7M", "budget.rent_demand_cost": rent}))["options"]
+
+    assert next(iter(rows(options("6M")))) == list(rows(options("9M")))[-1] == "Buy nothing, and rent everything"
+    assert title_of(options("9M").content) == "The proposal costs least, by $2M"
+
+
+def test_cooling_is_what_the_servers_need_and_a_rack_too_hot_does_not_pass(starter):
+    assert rows(slides(edit(starter, {"site.cooling": "liquid"}))["site"])["Cooling"] == ["air", "liquid", "Yes"]
+    site = slides(edit(starter, {"site.rack_power_limit": "60 kW"}))["site"]
+    assert rows(site)["Cooling"] == ["air", "air", "No"] and "with a warning" in title_of(site.content)
+
+
+def test_the_assumption_behind_a_load_in_people_goes_with_it():
+    sized = edit(size(add_workload(blank_plan(2027), "inference", "Chat")), {"serve.people": "3000"})
+    assert all("20% of 3,000 people are assumed" in slides(sized)[name].caveat for name in ("need", "workloads"))
+
+
+def test_the_last_slide_counts_failed_checks_apart_from_warnings(starter):
+    assert title_of(slides(starter)["limits"].content).startswith("No check fails;")
+    sized = edit(starter, {"budget.limit": "1M", "bill.racks_usd": "unknown"})
+    assert title_of(slides(sized)["limits"].content).startswith("One check fails and one warning is open;")
+
+
+def test_a_long_name_of_a_design_is_whole_among_the_options(starter):
+    name = "2 × MI355X server (air) + 3 × DGX B200 in 2029 + 4 × RTX PRO 6000 server (8 GPUs) in 2030"
+    named = size(starter.plan.changed(designs=(starter.plan.designs[0].changed(name=name),)))
+    assert f"{name} (proposed)" in rows(slides(named)["options"])

@@ -104,3 +104,9 @@ def test_long_and_wide_tables_split_evenly_and_lose_nothing():
     assert paginate([500, 10], 100) == [range(1), range(1, 2)]
     parts = split_columns(Table("", list("abcdef"), [Row([Cell(text) for text in "ABCDEF"])]), 4)
     assert ["".join(cell.text for cell in part.rows[0].cells) for part in parts] == ["ABCD", "AEF"]
+
+
+def test_an_entered_year_is_not_called_an_override():
+    sized = edit(fleet("three purchases"), {"budget.total": "5M"})
+    called = [row.cells[0].text for row in assumptions_table(sized).rows if "Overrides" in row.cells[-1].text]
+    assert called == [sized.label("budget.total")]

@@ -12,13 +12,13 @@ from planner.report.story.figure_caveats import (
     of_checks,
     on_capital,
     on_financing,
-    on_money,
 )
 from planner.report.story.pages import NOT_A_QUOTE
 from planner.report.studies.risk import swing_name
 from planner.report.wording import problems_on, said
 from planner.sheet import Formula, Line, Severity, Topic
 from planner.sheet.formatting import describe
+from planner.sheet.lines import LinkedInput
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import ranking_line
 from planner.studies.risk import tornado
@@ -33,7 +33,7 @@ def topic_caveats(sized: EvaluatedDesign, topic: Topic, workload: str) -> list[C
         return [*on_capital(sized), *on_financing(sized), *of_checks(sized, MOSTLY_IDLE)]
     if topic is Topic.FLEET:
         shown = [f for f in sized.problems if f.severity is not Severity.NOTE and bears_on_fleet(sized, f.check)]
-        return [*on_money(sized), *first_of(sized, shown)]
+        return [*on_capital(sized), *first_of(sized, shown)]
     return first_of(sized, problems_on(sized, topic, workload))
 
 
@@ -91,13 +91,18 @@ def exclusions_table(sized: EvaluatedDesign) -> Table:
     return Table("What this estimate leaves out", ("Left out", "Which means"), rows, NOT_A_QUOTE)
 
 
+def _is_override(sized: EvaluatedDesign, line: Line) -> bool:
+    """A purchase's year only starts from the plan's, so entering it overrides nothing."""
+    return sized.is_overridden(line) and not isinstance(line, LinkedInput)
+
+
 def _value(sized: EvaluatedDesign, line: Line) -> Cell:
-    return Cell(sized.text(line, 4), line=line, marked=sized.is_overridden(line))
+    return Cell(sized.text(line, 4), line=line, marked=_is_override(sized, line))
 
 
 def _provenance(sized: EvaluatedDesign, line: Line) -> list[Cell]:
     source = sized.source(line)
     name = f"{source.name}, {source.date}" if source.date and source.date not in source.name else source.name
-    if isinstance(line, Formula) and sized.is_overridden(line):
+    if isinstance(line, Formula) and _is_override(sized, line):
         name = f"Overrides the computed {describe(sized.computed(line), line.unit, sized.sheet.currency)}"
     return [Cell(source.confidence.value), Cell(name)]

@@ -35,6 +35,11 @@ class Caveat:
     text: str
     grave: bool = False
     """It could change the decision."""
+    without_advice: str = ""
+    """Where the text quotes a check, whose advice is for whoever has the plan open."""
+
+    def for_a_meeting(self) -> "Caveat":
+        return Caveat(self.without_advice or self.text, self.grave)
 
 
 def short(name: str) -> str:
@@ -51,22 +56,28 @@ def some_of(names: Iterable[str], most: int = _MOST_NAMED) -> str:
     return listed([*distinct[:most], f"{len(distinct) - most} more"] if len(distinct) > most + 1 else distinct)
 
 
-def worded(sized: EvaluatedDesign, findings: Iterable[Finding]) -> list[str]:
+def worded(sized: EvaluatedDesign, findings: Iterable[Finding], *, advice: bool = False) -> list[str]:
     """Each after the name of what it is about. One that several groups share is said once."""
-    return [
-        ": ".join(filter(None, (short(each.groups or sized.owner(each.finding.check)), each.finding.message)))
+    named = (
+        (each.groups or sized.owner(each.finding.check), each.finding)
         for each in merged(sized, dict.fromkeys(findings))
-    ]
+    )
+    return [": ".join(filter(None, (short(name), f.message if advice else f.cause))) for name, f in named]
+
+
+def _quoting(sized: EvaluatedDesign, findings: Sequence[Finding]) -> list[tuple[str, str]]:
+    """Each with its advice, and without."""
+    pairs = zip(worded(sized, findings, advice=True), worded(sized, findings), strict=True)
+    return [(cut_short(whole, _LONGEST_MESSAGE), cut_short(cause, _LONGEST_MESSAGE)) for whole, cause in pairs]
 
 
 def first_of(
     sized: EvaluatedDesign, findings: Iterable[Finding], most: int = 1, *, grave: bool = False
 ) -> list[Caveat]:
     """The first few, and a count of the rest. Failed checks are left to `failed_checks`."""
-    texts = [cut_short(text, _LONGEST_MESSAGE) for text in worded(sized, (f for f in findings if not is_failure(f)))]
-    if len(texts) > most:
-        texts[most - 1] += f" The list of warnings has {len(texts) - most} more on this."
-    return [Caveat(text, grave) for text in texts[:most]]
+    texts = _quoting(sized, [finding for finding in findings if not is_failure(finding)])
+    ends = [""] * (most - 1) + [f" The list of warnings has {len(texts) - most} more on this." * (len(texts) > most)]
+    return [Caveat(whole + end, grave, cause + end) for (whole, cause), end in zip(texts, ends, strict=False)]
 
 
 def is_failure(finding: Finding) -> bool:
@@ -80,7 +91,9 @@ def failed_checks(sized: EvaluatedDesign) -> list[Caveat]:
     failed = sorted(
         filter(is_failure, sized.problems), key=lambda f: limits.index(f.check) if f.check in limits else len(limits)
     )
-    return [Caveat(f"Failed check: {cut_short(text, _LONGEST_MESSAGE)}", True) for text in worded(sized, failed)]
+    return [
+        Caveat(f"Failed check: {whole}", True, f"Failed check: {cause}") for whole, cause in _quoting(sized, failed)
+    ]
 
 
 def of_checks(sized: EvaluatedDesign, *endings: str) -> list[Caveat]:
@@ -117,6 +130,11 @@ def on_cost(sized: EvaluatedDesign) -> list[Caveat]:
     untested = [finding for finding in doubts(sized) if finding not in unpriced(sized)]
     untested = [finding for finding in untested if finding.check.topic is not Topic.BUDGET]
     return [*on_capital(sized), *first_of(sized, untested, grave=True), *on_demand(sized)]
+
+
+def on_cost_and_rent(sized: EvaluatedDesign) -> list[Caveat]:
+    """For the design's cost beside that of renting."""
+    return [*on_cost(sized), *of_checks(sized, "budget.rents_fresh")]
 
 
 def _shortfall(sized: EvaluatedDesign) -> str:
@@ -233,7 +251,7 @@ def on_close_call(comparison: Comparison, point: TurningPoint | None) -> list[Ca
 
 def in_a_terminal(sized: EvaluatedDesign, studied: Sequence[Caveat]) -> str:
     """All that goes with the design's cost."""
-    caveats = [*failed_checks(sized), *studied, *on_cost(sized), *of_checks(sized, "budget.rents_fresh")]
+    caveats = [*failed_checks(sized), *studied, *on_cost_and_rent(sized)]
     texts = [*(caveat.text for caveat in sorted(caveats, key=lambda caveat: not caveat.grave)), demand_text(sized)]
     return "\n".join(["Keep in mind", *(f"  {text}" for text in dict.fromkeys(texts) if text)])
 

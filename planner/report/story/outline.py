@@ -17,7 +17,7 @@ from planner.report.story.caveats import (
     warnings_table,
 )
 from planner.report.story.evidence import evidence, on_budget, on_choice
-from planner.report.story.figure_caveats import Caveat, on_cost, on_money
+from planner.report.story.figure_caveats import Caveat, on_cost_and_rent, on_money
 from planner.report.story.pages import VERDICT_WORDS, WHOLE_PLAN_INPUTS, Content, PlannedPage, Section, Summary
 from planner.report.studies.comparison.charts import RISK_CHARTS, parts_chart, second_chart
 from planner.report.studies.comparison.headline import comparison_answer
@@ -37,14 +37,19 @@ _DECISION = (Topic.FLEET, Topic.BUDGET)
 
 def outline(sized: EvaluatedDesign, *, in_full: bool = False) -> list[PlannedPage]:
     """`in_full` adds what a reader wants and a room does not: each tab's figures and tables, and every assumption."""
-    stops = [PlannedPage("summary", Section("summary", SUMMARY, WHOLE_PLAN_INPUTS, on_cost, on_choice), summary)]
+    stops = [
+        PlannedPage("summary", Section("summary", SUMMARY, WHOLE_PLAN_INPUTS, on_cost_and_rent, on_choice), summary)
+    ]
     later: list[PlannedPage] = []
     for page, workload, view in subjects(sized):
         planned = _view_stops(sized, page, workload, view, in_full)
         for chapter in page.chapters_used(sized):
             planned += _chapter_stops(page, chapter)
         (stops if page.topic in _DECISION else later).extend(planned)
-    options, limits = Section("compare", COMPARE, WHOLE_PLAN_INPUTS, on_cost, on_choice), Section("limits", CAVEATS)
+    options, limits = (
+        Section("compare", COMPARE, WHOLE_PLAN_INPUTS, on_cost_and_rent, on_choice),
+        Section("limits", CAVEATS),
+    )
     return [
         *stops,
         *[PlannedPage("winner", options, _compared(comparison_answer), slow=True)] * in_full,

@@ -103,14 +103,14 @@ class PlannedPage:
             place = sum(caveat.grave for caveat in others)
             others.sort(key=lambda caveat: not caveat.grave)
             others[place:place] = [STUDYING] if in_haste else section.studied(sized)
-        shown += sorted(dict.fromkeys(others), key=lambda caveat: not caveat.grave)
+        shown += sorted(dict.fromkeys(map(Caveat.for_a_meeting, others)), key=lambda caveat: not caveat.grave)
         notes = [*(self.notes(sized) if self.notes and not in_haste else ()), *(caveat.text for caveat in more)]
         lead = self.lead(sized) if self.lead else ""
         return StoryPage(section.title, content, shown, lead, [note for note in notes if note], self.notes is not None)
 
 
 def shown_failures(sized: EvaluatedDesign) -> list[Caveat]:
-    failed = failed_checks(sized)
+    failed = [caveat.for_a_meeting() for caveat in failed_checks(sized)]
     shown = failed[:_MOST_FAILURES]
     if more := len(failed) - len(shown):
         shown[-1] = Caveat(f"{shown[-1].text} {more} more failed: see the notes.", grave=True)

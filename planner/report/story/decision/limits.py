@@ -10,12 +10,13 @@ from planner.sheet import Severity
 from planner.sizing.evaluated_design import EvaluatedDesign
 
 _MOST_WARNINGS, _LONGEST = 4, 260
+_FAILED, _WARNING = "Failed check", "Warning"
 
 
-def _open(sized: EvaluatedDesign) -> list[tuple[str, str]]:
+def _open(sized: EvaluatedDesign, *, advice: bool = False) -> list[tuple[str, str]]:
     warnings = [f for f in sized.problems if f.severity is not Severity.NOTE and not is_failure(f)]
-    kinds = {"Failed check": list(filter(is_failure, sized.problems)), "Warning": warnings}
-    return [(kind, text) for kind, findings in kinds.items() for text in worded(sized, findings)]
+    kinds = {_FAILED: list(filter(is_failure, sized.problems)), _WARNING: warnings}
+    return [(kind, text) for kind, findings in kinds.items() for text in worded(sized, findings, advice=advice)]
 
 
 def _table(sized: EvaluatedDesign) -> Table:
@@ -26,20 +27,26 @@ def _table(sized: EvaluatedDesign) -> Table:
         rows.append(text_row("More warnings", f"The notes list {more} more."))
     if typed := overrides(sized):
         rows.append(text_row("Overridden", f"Entered in place of the computed figure: {quoted_names(sized, typed)}."))
-    rows += [text_row(f"Left out: {subject.lower()}", detail) for subject, detail in EXCLUSIONS]
-    # Other slides may still carry cautions, such as a close call, so this does not claim that there are none.
-    count = (
-        f"{len(found)} warnings are open" if len(found) > 1 else "One warning is open" if found else "No check fails"
-    )
-    return Table(f"{count}; this is what the estimate leaves out", ("Subject", "What to know"), rows, NOT_A_QUOTE)
+    columns = ("Subject", "What to know") if rows else ("Left out", "Which means")
+    rows += [text_row(f"Left out: {subject.lower()}" if rows else subject, detail) for subject, detail in EXCLUSIONS]
+    return Table(_title([kind for kind, _ in found]), columns, rows, NOT_A_QUOTE)
+
+
+def _title(kinds: list[str]) -> str:
+    """Other slides may still carry cautions, such as a close call, so this does not claim that there are none."""
+    failed, warned = kinds.count(_FAILED), kinds.count(_WARNING)
+    fails = f"{failed} checks fail" if failed > 1 else "One check fails" if failed else "No check fails"
+    warns = f"{warned} warnings are open" if warned > 1 else "one warning is open"
+    state = f"{fails}{' and' if failed else ', but'} {warns}" if warned else fails
+    return f"{state}; site works, insurance and engineering are not in the cost"
 
 
 def _notes(sized: EvaluatedDesign) -> list[str]:
-    minor = worded(sized, (finding for finding in sized.problems if finding.severity is Severity.NOTE))
+    minor = worded(sized, (finding for finding in sized.problems if finding.severity is Severity.NOTE), advice=True)
     return [
         "The planner tests the design against the budget, the room and each workload. A failed check rules it out "
         "as it stands; a warning does not.",
-        "\n".join(f"{kind}: {text}" for kind, text in _open(sized)),
+        "\n".join(f"{kind}: {text}" for kind, text in _open(sized, advice=True)),
         "\n".join(["Lesser notes:", *minor]) if minor else "",
         sources(sized, overrides(sized)),
     ]

@@ -8,9 +8,17 @@ from planner.report.headline import cost_text, unpriced
 from planner.report.pages.budget.charts import cash_chart
 from planner.report.pages.finance import RATE, RETURNS, rate, returns, who_pays
 from planner.report.pages.finance.rate_caveats import caveats, caveats_in_brief
-from planner.report.story.decision.words import net_cost_meaning, rent_lines, sources, span
-from planner.report.story.evidence import on_budget
-from planner.report.story.figure_caveats import Caveat, of_checks, on_capital, on_demand, on_financing, on_money, short
+from planner.report.story.decision.words import (
+    RUNS_OWNED,
+    funders_name,
+    net_cost_meaning,
+    net_cost_sum,
+    rent_lines,
+    sources,
+    span,
+)
+from planner.report.story.evidence import on_budget, owns_gpus
+from planner.report.story.figure_caveats import Caveat, of_checks, on_capital, on_demand, on_financing, short
 from planner.report.story.pages import WHOLE_PLAN_INPUTS, PlannedPage, Section
 from planner.report.wording import NO_PRICE, amount, said
 from planner.sheet import total
@@ -25,8 +33,7 @@ def payers(sized: EvaluatedDesign) -> str:
     funders = [funder for funder in finance.funders.values() if sized[funder.paid]]
     text = f"the institution pays {cost_text(sized, own)}"
     if funders:
-        name = short(funders[0].name) if len(funders) == 1 else f"{len(funders)} funders"
-        text += f" and {name} {said(sized, sum(sized[funder.paid] for funder in funders), own)}"
+        text += f" and {funders_name(funders)} {said(sized, sum(sized[funder.paid] for funder in funders), own)}"
     text += " in cash, running costs included"
     if rent := _rent(sized):
         text += f", and {said(sized, rent, own)} more for rent" if math.isfinite(rent) else ", and an unknown rent"
@@ -78,13 +85,14 @@ def _cost_notes(sized: EvaluatedDesign) -> list[str]:
         f"Over {span(sized)}: {parts}.",
         who_pays.sentence(sized) if who_pays.is_financed(sized) else "",
         f"This is cash as it is paid, and so differs from the {cost_text(sized)} on which the options are compared. "
-        + net_cost_meaning(sized),
+        + (net_cost_sum(sized) or net_cost_meaning(sized)),
         sources(sized, [*(sized.line(key) for key in keys if key in sized.sheet), *terms]),
     ]
 
 
 def _cost_caveats(sized: EvaluatedDesign) -> list[Caveat]:
-    return [*on_capital(sized), *on_financing(sized), *on_demand(sized)]
+    scope = f"{RUNS_OWNED} " * owns_gpus(sized)
+    return [*on_capital(sized), *on_financing(sized), *on_demand(sized), Caveat(f"{scope}Sums are rounded.")]
 
 
 def _charge_chart(sized: EvaluatedDesign) -> Chart:
@@ -94,21 +102,32 @@ def _charge_chart(sized: EvaluatedDesign) -> Chart:
         return chart
     recharge = sized.parts.finance.recharge
     years = [year for year, line in recharge.rate.lines.items() if math.isfinite(sized[line])]
-    first, *later = (f"{amount(sized, recharge.rate[year])} in {sized.year_title(year)}" for year in years)
-    finding = f"An hour of computing would be charged at {first}" + "".join(f", and {last}" for last in later[-1:])
+    finding = f"We would charge {amount(sized, recharge.rate[years[0]])} an hour in {sized.year_title(years[0])}"
+    if len(years) > 1:
+        finding += f", and {amount(sized, recharge.rate[years[-1]])} in {sized.year_title(years[-1])}"
     series = [each for each in chart.series if any(value > 0 or value < 0 for value in each.values)]
     return replace(chart, finding=finding, series=series or chart.series)
 
 
 def _charge_lead(sized: EvaluatedDesign) -> str:
-    return (
-        "The rate is for an H100-hour: the work of one NVIDIA H100 GPU for an hour. It recovers running costs and "
-        "the wear of the equipment, less what subsidies and federal money cover."
-    )
+    recharge = sized.parts.finance.recharge
+    text = "That is for the work of one NVIDIA H100 GPU, and recovers running costs and wear."
+    if any(sized[line] > 0 for line in recharge.subsidy_rate):
+        text += " What grants or subsidies cover, or the rate leaves out, is not charged."
+    if sized[recharge.overhead]:
+        text += f" Outside users pay the full cost and {sized.text(recharge.overhead)} overhead."
+    return text
 
 
 def _charge_caveats(sized: EvaluatedDesign) -> list[Caveat]:
-    return [*on_money(sized), Caveat(caveats_in_brief(sized)), *of_checks(sized, "budget.rents_fresh")]
+    growth = sized.parts.demand.needs.growth
+    grows = f"Later rates assume that use grows by {sized.text(growth)} a year. With less use, each hour costs more."
+    return [
+        *[Caveat(grows)] * (sized[growth] > 0 and sized.parts.calendar.count > 1),
+        *on_capital(sized),
+        Caveat(caveats_in_brief(sized)),
+        *of_checks(sized, "budget.rents_fresh"),
+    ]
 
 
 def _charge_notes(sized: EvaluatedDesign) -> list[str]:

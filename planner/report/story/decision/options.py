@@ -7,19 +7,16 @@ from planner.report.page import Cell, Row, Table
 from planner.report.story.decision.words import measure, net_cost_meaning, rent_lines, sources
 from planner.report.story.evidence import evidence, on_budget, on_ranking, owns_gpus
 from planner.report.story.figure_caveats import (
-    Caveat,
     cheaper_options,
-    design_name,
     failed_checks,
-    of_checks,
-    on_cost,
+    on_cost_and_rent,
     option_cost,
     option_name,
 )
 from planner.report.story.pages import WHOLE_PLAN_INPUTS, PlannedPage, Section
 from planner.report.studies.comparison.headline import objections, turning_text
 from planner.report.studies.risk import share_text
-from planner.report.wording import said
+from planner.report.wording import amount, cut_short, said
 from planner.sheet.formatting import UNKNOWN, without_unit
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.comparison import Comparison, Option
@@ -33,7 +30,8 @@ from planner.studies.ranking import (
     standing,
 )
 
-_MOST_DESIGNS = 6
+_MOST_DESIGNS, _LONGEST_NAME = 6, 120
+_SAME = 1e-9
 
 
 def _all(comparison: Comparison) -> list[EvaluatedDesign]:
@@ -57,12 +55,22 @@ def _has_rivals(sized: EvaluatedDesign) -> bool:
 def _table(sized: EvaluatedDesign) -> Table:
     comparison = evidence(sized).options
     shown, name = _shown(comparison), measure(sized)
-    options: list[Option] = [*shown, *[None] * math.isfinite(comparison.cost(None))]
+    options: list[Option] = list(shown)
+    if math.isfinite(rent := comparison.cost(None)):
+        options.insert(sum(not standing(each) and comparison.cost(each) <= rent for each in shown), None)
     columns = ("Option", "Checks", "To buy", name[0].upper() + name[1:], "Against the proposal", "Work rented")
     rows = [_row(comparison, option) for option in options] if len(options) > 1 else []
     more = len(comparison.designs) - len(shown)
-    note = net_cost_meaning(sized) + f" The notes list {more} more." * bool(more)
+    note = net_cost_meaning(sized) + _rent_text(comparison.renter) + f" The notes list {more} more." * bool(more)
     return Table(_title(sized), columns, rows, note)
+
+
+def _rent_text(renter: EvaluatedDesign) -> str:
+    price = renter.parts.budget.demand_cost.rent.work_price
+    if not ranks_on_demand(renter) or math.isnan(renter[price]):
+        return ""
+    offer = renter.text("budget.cloud_offer")
+    return f" Rent is {amount(renter, price)} for an hour of an H100's work, at {offer} rates. Sums are rounded."
 
 
 def _row(comparison: Comparison, option: Option) -> Row:
@@ -81,7 +89,7 @@ def _row(comparison: Comparison, option: Option) -> Row:
     else:
         share = option[option.parts.demand.capacity.share_met] if ranks_on_demand(option) else math.nan
         texts = (
-            design_name(comparison.name(option)) + " (proposed)" * (option is sized),
+            cut_short(comparison.name(option), _LONGEST_NAME) + " (proposed)" * (option is sized),
             _checks_text(option),
             cost_text(option, option.parts.budget.capital.all_years),
             cost_text(option),
@@ -102,7 +110,7 @@ def _gap(sized: EvaluatedDesign, gap: float) -> str:
     if not math.isfinite(gap):
         return UNKNOWN
     line = ranking_line(sized)
-    if abs(gap) <= 1e-9 * abs(sized[line]):
+    if abs(gap) <= _SAME * abs(sized[line]):
         return "the same"
     return f"{without_unit(abs(gap), line.unit, sized.sheet.currency)} {'more' if gap > 0 else 'less'}"
 
@@ -121,11 +129,10 @@ def _title(sized: EvaluatedDesign) -> str:
         gap = _gap(sized, comparison.cost(cheaper[0]) - comparison.cost(sized))
         return f"The proposal is not the cheapest: {option_name(comparison, cheaper[0])} costs {gap}"
     passing = " of the options that pass their checks" * any(standing(each) for each in comparison.designs)
-    return f"The proposal costs least{passing}" + ", but it is too close to call" * bool(found.close_call)
-
-
-def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
-    return [*on_cost(sized), *of_checks(sized, "budget.rents_fresh")]
+    rivals = (comparison.cost(each) for each in comparison.contenders if each is not sized)
+    margin, line = min(rivals, default=math.nan) - comparison.cost(sized), ranking_line(sized)
+    by = f", by {without_unit(margin, line.unit, sized.sheet.currency)}" * (margin > _SAME * abs(sized[line]))
+    return f"The proposal costs least{passing}{by}" + ", but it is too close to call" * bool(found.close_call)
 
 
 def _in_full(design: EvaluatedDesign) -> str:
@@ -143,14 +150,14 @@ def _notes(sized: EvaluatedDesign) -> list[str]:
         "The checks test the budget, the room, and whether each workload can run.",
         "\n".join(designs),
         f"What would change the answer: {turning_text(evidence(sized).comparison)}",
-        f"Renting is priced at {sized.text('budget.cloud_offer')} rates, with storage.",
+        f"Renting is priced at {sized.text('budget.cloud_offer')} rates, with storage, and keeps the same staff.",
         sources(comparison.renter, [*rent_lines(comparison.renter), rent.trend]),
     ]
 
 
 PAGE = PlannedPage(
     "options",
-    Section("options", "The options", WHOLE_PLAN_INPUTS, _caveats, lambda s: [*on_ranking(s), *on_budget(s)]),
+    Section("options", "The options", WHOLE_PLAN_INPUTS, on_cost_and_rent, lambda s: [*on_ranking(s), *on_budget(s)]),
     _table,
     slow=True,
     notes=_notes,

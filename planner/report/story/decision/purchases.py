@@ -7,7 +7,7 @@ from planner.report.headline import cost_text
 from planner.report.page import Cell, Row, Table
 from planner.report.pages.budget.charts import categories_chart
 from planner.report.pages.budget.headline import bought
-from planner.report.story.decision.words import price_line, sources
+from planner.report.story.decision.words import capital_funders, funders_name, price_line, sources
 from planner.report.story.evidence import on_budget
 from planner.report.story.figure_caveats import Caveat, of_checks, on_capital, some_of
 from planner.report.story.pages import PlannedPage, Section
@@ -62,8 +62,19 @@ def _by_year(sized: EvaluatedDesign, years: list[int]) -> Table:
         f"We spend {cost_text(sized, capital.all_years)} in {len(years)} steps, starting with "
         f"{rows[0].cells[-1].text} in {sized.date_text(years[0])}"
     )
-    note = "Each year's cost includes the racks, networks, storage and any plant bought with it."
-    return Table(title, ("Paid in", "In service from", "What", "GPUs", "Cost"), rows, note)
+    note = "Each year's cost includes any racks, networks, storage and plant that are bought with it."
+    columns = ["Paid in", "In service from", "What", "GPUs", "Cost"]
+    if funders := capital_funders(sized):
+        columns.append(f"Of which from {funders_name(funders)}")
+        paid = [
+            sum(sized[funder.capital[year]] for funder in funders for year in step if year in funder.capital.lines)
+            for step in (*steps, years)
+        ]
+        rows = [
+            Row([*row.cells, Cell(said(sized, funded, capital.all_years), funded, marked=row is rows[-1])])
+            for row, funded in zip(rows, paid, strict=True)
+        ]
+    return Table(title, columns, rows, note)
 
 
 def _row(sized: EvaluatedDesign, years: list[int]) -> Row:

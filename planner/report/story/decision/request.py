@@ -3,28 +3,44 @@
 import math
 from dataclasses import replace
 
+from planner.formulas.budget.bill import Category
 from planner.report.headline import cost_text, unpriced
 from planner.report.page import Figure, Table
 from planner.report.pages.budget.headline import answer, bought
 from planner.report.story.decision.money import payers
-from planner.report.story.decision.words import measure, net_cost_meaning, price_line, sources, span, text_row
-from planner.report.story.evidence import on_choice
+from planner.report.story.decision.need import capacity_by_year
+from planner.report.story.decision.risk import on_range
+from planner.report.story.decision.words import (
+    RUNS_OWNED,
+    capital_funders,
+    funders_name,
+    measure,
+    net_cost_meaning,
+    net_cost_sum,
+    price_line,
+    sources,
+    span,
+    text_row,
+)
+from planner.report.story.evidence import on_choice, owns_gpus
 from planner.report.story.figure_caveats import (
+    Caveat,
     demand_text,
-    design_name,
     failed_checks,
     h100s,
-    on_cost,
+    on_cost_and_rent,
     on_financing,
     some_of,
 )
 from planner.report.story.pages import NOT_A_QUOTE, WHOLE_PLAN_INPUTS, PlannedPage, Section, Summary, cover
-from planner.report.wording import amount, listed, said
+from planner.report.wording import amount, cut_short, listed, said
+from planner.sheet import total
 from planner.sheet.formatting import grouped
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import ranking_line, ranks_on_demand, renting_line, servers_priced
 
-_MOST_STEPS = 4
+_MOST_STEPS, _LONGEST_NAME = 4, 120
+_BESIDE_SERVERS = {Category.ROOM: "racks", Category.NETWORKS: "networks", Category.STORAGE: "storage"}
 
 
 def _request(sized: EvaluatedDesign) -> Summary:
@@ -32,14 +48,15 @@ def _request(sized: EvaluatedDesign) -> Summary:
         "What": _what(sized),
         "Why": demand_text(sized),
         "When": _when(sized),
-        "Who pays": f"Over {span(sized)}, {payers(sized)}.{_against_limit(sized)}" if servers_priced(sized) else "",
+        "Who pays": _who_pays(sized) if servers_priced(sized) else "",
     }
     table = Table(
         _title(sized),
-        ("The proposal", design_name(sized.title)),
+        ("The proposal", cut_short(sized.title, _LONGEST_NAME)),
         [text_row(label, text) for label, text in rows.items() if text],
     )
-    return Summary(_figures(sized), replace(table, note=net_cost_meaning(sized) * servers_priced(sized)))
+    note = f"{RUNS_OWNED} " * owns_gpus(sized) + net_cost_meaning(sized)
+    return Summary(_figures(sized), replace(table, note=note * servers_priced(sized)))
 
 
 def _bought_text(sized: EvaluatedDesign) -> str:
@@ -71,13 +88,32 @@ def _what(sized: EvaluatedDesign) -> str:
     if not units:
         return "No new servers. Work that our own cannot do is rented." if sized.plan.workloads else "No new servers."
     systems = some_of((f"{grouped(count)} × {name}" for name, count in units.items()), 3)
-    facility = sized.parts.budget.capital.facility
-    extras = ["racks", "networks", "storage"]
-    extras += ["a building"] * bool(sized[facility.building.cost] > 0) + ["plant"] * bool(sized[facility.plant] > 0)
-    work = sum(sized[group.suitability.capacity] for group in bought(sized))
-    work *= sized[sized.parts.demand.capacity.availability]
+    # A purchase may replace an earlier one, so their work does not simply add up.
+    work = max(capacity_by_year(sized, owned=False))
     does = f" That does the work of {h100s(work)}." if work > 0 and ranks_on_demand(sized) else ""
-    return f"{systems}, with the {listed(extras)} needed.{does}"
+    extras = _beside_servers(sized)
+    return f"{systems}, with {listed(extras)}.{does}" if extras else f"{systems}.{does}"
+
+
+def _beside_servers(sized: EvaluatedDesign) -> list[str]:
+    """Only what the sum pays for."""
+    capital, purchases = sized.parts.budget.capital, sized.parts.purchases
+    costs = {
+        name: total(group.capital.totals.by_category[kind] for group in purchases)
+        for kind, name in _BESIDE_SERVERS.items()
+    }
+    costs["later shared equipment"] = total(capital.shared.capital[year] for year in sized.parts.calendar.years)
+    costs |= {"a building": capital.facility.building.cost, "plant": capital.facility.plant}
+    return [name for name, cost in costs.items() if sized.value_of(cost) > 0]
+
+
+def _who_pays(sized: EvaluatedDesign) -> str:
+    capital, funders = sized.parts.budget.capital.all_years, capital_funders(sized)
+    text = f"Over {span(sized)}, {payers(sized)}.{_against_limit(sized)}"
+    if not funders:
+        return text
+    funded = sum(sized[line] for funder in funders for line in funder.capital)
+    return f"Of the sum asked for, {said(sized, funded, capital)} comes from {funders_name(funders)}. {text}"
 
 
 def _when(sized: EvaluatedDesign) -> str:
@@ -129,9 +165,15 @@ def _notes(sized: EvaluatedDesign) -> list[str]:
     prices = [price_line(sized, group.capital.servers) for group in bought(sized)]
     return [
         answer(sized).sentence,
-        "Running costs are energy, staff, support, space and licences. Who pays what is in cash, not discounted.",
+        "Running costs are energy, staff, support, space and licences, as an average over the years. Who pays what "
+        "is in cash, not discounted.",
+        net_cost_sum(sized),
         sources(sized, [*prices, sized.parts.demand.needs.growth, budget.cash.discount_rate]),
     ]
+
+
+def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
+    return [*on_cost_and_rent(sized), *on_financing(sized)]
 
 
 def _cover_notes(sized: EvaluatedDesign) -> list[str]:
@@ -141,7 +183,7 @@ def _cover_notes(sized: EvaluatedDesign) -> list[str]:
 COVER = PlannedPage("cover", Section("cover", ""), cover, notes=_cover_notes)
 PAGE = PlannedPage(
     "decision",
-    Section("decision", "The decision", WHOLE_PLAN_INPUTS, lambda s: [*on_cost(s), *on_financing(s)], on_choice),
+    Section("decision", "The decision", WHOLE_PLAN_INPUTS, _caveats, lambda s: [*on_range(s), *on_choice(s)]),
     _request,
     notes=_notes,
 )

@@ -18,7 +18,7 @@ from planner.studies.ranking import ranking_line, servers_priced
 from planner.studies.risk import Swing
 
 _SUBJECT = "What could move the cost"
-_BARS, _LONGEST_NAME = 5, 44
+_BARS, _LONGEST_NAME = 5, 56
 _SPEEDS = (".speed_factor", ".speed_error")
 _PLAIN_NAMES = {
     "budget.utilisation": "How busy the GPUs can be kept",
@@ -32,12 +32,14 @@ def _name(sized: EvaluatedDesign, swing: Swing) -> str:
     line, parts = swing.input.line, sized.parts
     if line.key.endswith(_SPEEDS):
         group = parts.groups.get(line.owner)
-        return f"Real speed of {f'the {group.hardware.system.short_name}' if group else sized.owner(line)}"
+        return f"Real speed of the {group.hardware.system.short_name if group else f'{sized.owner(line)} work'}"
     if line.key in _PLAIN_NAMES:
         return _PLAIN_NAMES[line.key]
     priced = [group for group in parts.groups.values() if line is group.capital.servers.listed]
     if priced:
         return f"Price of the {priced[0].hardware.system.short_name}"
+    if items := [item for group in parts.groups.values() for item in group.capital.bill.items if line is item.listed]:
+        return f"{items[0].label} (price)"
     return sized.label(line) if len(swing.inputs) > 1 else full_label(sized, line)
 
 
@@ -57,6 +59,24 @@ def _is_costed(sized: EvaluatedDesign) -> bool:
     return servers_priced(sized) and math.isfinite(sized[ranking_line(sized)])
 
 
+def _percentile(sized: EvaluatedDesign, rank: int) -> str:
+    """Empty if it is unknown."""
+    line = ranking_line(sized)
+    cost = evidence(sized).risk.spreads[line.key].percentile(rank)
+    return without_unit(cost, line.unit, sized.sheet.currency) * math.isfinite(cost)
+
+
+def _range_text(sized: EvaluatedDesign) -> str:
+    low, high = _percentile(sized, 10), _percentile(sized, 90)
+    before = ", before what is unpriced" * bool(unpriced(sized))
+    return f"In 8 cases of 10, the {measure(sized)} is {low} to {high}{before}" * bool(low and high)
+
+
+def on_range(sized: EvaluatedDesign) -> list[Caveat]:
+    is_spread = _is_costed(sized) and _percentile(sized, 10) != _percentile(sized, 90)
+    return [Caveat(f"{_range_text(sized)}.")] if is_spread else []
+
+
 def _chart(sized: EvaluatedDesign) -> Chart:
     line = ranking_line(sized)
     if not _is_costed(sized):
@@ -64,14 +84,9 @@ def _chart(sized: EvaluatedDesign) -> Chart:
     found, planned = evidence(sized), sized[line]
     if not (swings := found.swings[:_BARS]):
         return Notice(_SUBJECT, "No input with a range moves the cost.")
-    ends = [found.risk.spreads[line.key].percentile(rank) for rank in (10, 90)]
-    low, high = (without_unit(end, line.unit, sized.sheet.currency) for end in ends)
-    finding = f"In 8 cases of 10, the {measure(sized)} is {low} to {high}" + ", before what is unpriced" * bool(
-        unpriced(sized)
-    )
     return Bars(
         _SUBJECT,
-        finding if all(map(math.isfinite, ends)) else f"The range of the {measure(sized)} is not known",
+        _range_text(sized) or f"The range of the {measure(sized)} is not known",
         [cut_short(_name(sized, swing), _LONGEST_NAME) for swing in swings],
         Axis(f"Change from the planned {amount(sized, line)}", line.unit),
         [
@@ -83,9 +98,11 @@ def _chart(sized: EvaluatedDesign) -> Chart:
 
 def _lead(sized: EvaluatedDesign) -> str:
     first = evidence(sized).swings[0]
+    middle = _percentile(sized, 50)
+    against = f"Half the cases are above {middle}; the plan has {amount(sized, ranking_line(sized))}. " * bool(middle)
     return (
-        f"The largest unknown is “{cut_short(_name(sized, first), _LONGEST_NAME)}”, which could be "
-        f"{_ends(sized, first)}. Each row changes one thing, and leaves the rest as planned."
+        f"{against}The largest unknown is “{cut_short(_name(sized, first), _LONGEST_NAME)}”, which could be "
+        f"{_ends(sized, first)}. Each row changes one thing alone."
     )
 
 
@@ -101,6 +118,8 @@ def _notes(sized: EvaluatedDesign) -> list[str]:
     swings = found.swings[:_BARS]
     return [
         "\n".join(["The ranges:", *(f"{_name(sized, swing)}: {_ends(sized, swing)}." for swing in swings)]),
+        "A row on demand, speed or use may show no saving: spare capacity saves nothing, but a shortfall is rented."
+        * any(min(swing.at_low, swing.at_high) >= sized[ranking_line(sized)] for swing in swings),
         assumptions(found.risk),
         sources(sized, (swing.input.line for swing in swings)),
     ]

@@ -8,14 +8,15 @@ from planner.report.page import Cell, Row, Table
 from planner.report.pages.fleet_groups import serving_in_plan
 from planner.report.pages.plant import lacking_text, place
 from planner.report.story.decision.words import sources
-from planner.report.story.evidence import evidence
+from planner.report.story.evidence import evidence, owns_gpus
 from planner.report.story.figure_caveats import Caveat, first_of, is_failure, of_checks, on_money, on_power, worded
 from planner.report.story.pages import PlannedPage, Section
 from planner.report.wording import problems_on
-from planner.sheet import Topic
+from planner.sheet import Severity, Topic
 from planner.sizing.evaluated_design import EvaluatedDesign
 
 _NOT_GIVEN = "not given"
+_RACK_COOLED = "site.rack_can_be_cooled"
 
 
 def _row(name: str, needed: str, has: str, passed: list[float]) -> Row:
@@ -37,17 +38,21 @@ def _table(sized: EvaluatedDesign) -> Table:
     room, racks = site.room, [group.racks for group in groups]
     fullest = max((each.rack_power for each in racks), key=sized.__getitem__)
     feeds = sized.text(room.rack.power) if math.isfinite(sized[room.rack.power]) else _NOT_GIVEN
-    suits = [sized[each.cooling_suits] for each in racks]
+    kinds = " and ".join(sorted({group.hardware.system.cooling for group in groups}))
+    cooled = [sized[each.cooling_suits] for each in racks]
+    cooled += [sized[check] for check in sized.sheet.checks if check.key.endswith(_RACK_COOLED)]
     rows = [
         _limit_row(sized, "Power for the equipment", site.load.limit, sized.text(site.load.peak_year)),
         _limit_row(sized, "Racks", site.racks.limit, sized.text(site.racks.peak_year)),
         _limit_row(sized, "Floor space", site.racks.floor_limit),
         _row("Power in the fullest rack", sized.text(fullest), feeds, [sized[each.server_fits] for each in racks]),
-        _row("Cooling", "liquid" if 0 in suits else sized.text(room.cooling), sized.text(room.cooling), suits),
+        _row("Cooling", kinds, sized.text(room.cooling), cooled),
     ]
+    note = "These count the machines that we own too. " * owns_gpus(sized)
+    note += "Power is the equipment's rated maximum; that for cooling comes on top."
     if place(sized) != OWN_ROOM:
-        return Table(_title(sized), ("", "Needed at most"), [Row(row.cells[:2]) for row in rows])
-    return Table(_title(sized), ("", "Needed at most", "The room has", "Fits"), rows)
+        return Table(_title(sized), ("", "Needed at most"), [Row(row.cells[:2]) for row in rows], note)
+    return Table(_title(sized), ("", "Needed at most", "The room has", "Fits"), rows, note)
 
 
 def _title(sized: EvaluatedDesign) -> str:
@@ -60,7 +65,9 @@ def _title(sized: EvaluatedDesign) -> str:
     tested = (math.isfinite(sized[limit.limit] + sized[limit.check]) for limit in (site.load.limit, site.racks.limit))
     if not all(tested):
         return f"It needs {needs}; whether the room has both is not yet known"
-    return f"It fits the room{', with more plant' * bool(lacking_text(sized))}: it needs {needs}"
+    warns = any(finding.severity is Severity.WARNING for finding in problems_on(sized, Topic.CENTER))
+    provisos = " and ".join(["more plant"] * bool(lacking_text(sized)) + ["a warning"] * warns)
+    return f"It fits the room{f', with {provisos}' * bool(provisos)}: it needs {needs}"
 
 
 def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
@@ -76,8 +83,7 @@ def _notes(sized: EvaluatedDesign) -> list[str]:
     room = sized.parts.site.room
     limits = (room.power_limit, room.positions, room.area_limit, room.rack.power)
     return [
-        "Power is what the servers, storage and networks draw at their rated maximum, in the fullest year. It "
-        "includes what we already own. Cooling comes on top of it.",
+        "Power is what the servers, storage and networks draw at their rated maximum, in the fullest year.",
         "\n".join(worded(sized, (f for f in sized.problems if f.check.topic is Topic.CENTER))),
         sources(sized, [*(line for line in limits if math.isfinite(sized[line])), sized.line("site.pue")]),
     ]

@@ -1,16 +1,22 @@
 """Phrases that several slides of the decision share."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from planner.formulas.budget.bill import Item
+from planner.formulas.finance.funders import Funder
 from planner.report.line_names import full_label
 from planner.report.page import Cell, Row
+from planner.report.pages.overview.concerns import people_text
+from planner.report.story.figure_caveats import Caveat, short
+from planner.report.wording import said
 from planner.sheet import Line
 from planner.sheet.evaluation import upstream
 from planner.sheet.sources import Confidence
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import ranks_on_demand
+
+RUNS_OWNED = "Running costs include those of the machines that we own."
 
 
 def text_row(label: str, *texts: str) -> Row:
@@ -34,6 +40,40 @@ def net_cost_meaning(sized: EvaluatedDesign) -> str:
         "Net cost is purchases, running costs and any rent, less what the equipment is still worth at the end, "
         f"with later years discounted at {sized.text(sized.parts.budget.cash.discount_rate)} a year."
     )
+
+
+def net_cost_sum(sized: EvaluatedDesign) -> str:
+    """Empty unless its parts are known and make the whole, as they do not once it is overridden."""
+    cost = sized.parts.budget.demand_cost
+    buy, run, rent, left = (
+        sized[x] for x in (cost.capital_part, cost.running_part, cost.rent_part, cost.value_left_part)
+    )
+    if not ranks_on_demand(sized) or not math.isclose(buy + run + rent - left, sized[cost.total]):
+        return ""
+    parts = {"of purchases": buy, "of running costs": run, "of rent": rent}
+    added = ", plus ".join(f"{said(sized, part, cost.total)} {name}" for name, part in parts.items() if part)
+    less = f", less {said(sized, left, cost.total)} that the equipment is still worth" * bool(left)
+    return f"In today's money, the net cost of {sized.text(cost.total)} is {added}{less}." * bool(added)
+
+
+def funders_name(funders: Sequence[Funder]) -> str:
+    return short(funders[0].name) if len(funders) == 1 else f"{len(funders)} funders"
+
+
+def capital_funders(sized: EvaluatedDesign) -> list[Funder]:
+    return [each for each in sized.parts.finance.funders.values() if any(sized[line] > 0 for line in each.capital)]
+
+
+def on_people(sized: EvaluatedDesign) -> list[Caveat]:
+    """How the first service that is given in people, with a share that nobody entered, became a load."""
+    audiences = {name: serving.service.traffic.audience for name, serving in sized.parts.serving.items()}
+    guessed = [
+        name
+        for name, audience in audiences.items()
+        if math.isfinite(sized[audience.people]) and audience.busy_share.key not in sized.entered
+    ]
+    more = f" A share is assumed for {len(guessed) - 1} more too." * (len(guessed) > 1)
+    return [Caveat(people_text(sized, name) + more) for name in guessed[:1]]
 
 
 def price_line(sized: EvaluatedDesign, item: Item) -> Line:

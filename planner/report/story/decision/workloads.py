@@ -6,10 +6,13 @@ from planner.plan.document import Workload
 from planner.report.page import Cell, Row, Table
 from planner.report.pages import fleet_waits
 from planner.report.pages.placement import place_of
+from planner.report.story.decision.need import first_year_needs
+from planner.report.story.decision.words import on_people
 from planner.report.story.figure_caveats import Caveat, first_of, is_failure, of_checks, on_demand, short, worded
 from planner.report.story.pages import PlannedPage, Section
+from planner.report.studies.risk import share_text
 from planner.sheet import Severity
-from planner.sheet.formatting import significant
+from planner.sheet.formatting import UNKNOWN, significant
 from planner.sheet.result import Finding
 from planner.sizing.evaluated_design import EvaluatedDesign
 
@@ -36,8 +39,9 @@ def _described(sized: EvaluatedDesign, workload: Workload) -> tuple[str, str]:
     """What it is, and what it gets."""
     parts, w = sized.parts, workload.id
     if workload.kind == "pool":
+        counted_on = ", on today's GPUs" * (sized[parts.pools[w].present_speed] != 1)
         return (
-            f"Many users' jobs: {sized.number(f'{w}.gpu_time')} GPU-hours a year",
+            f"Many users' jobs: {sized.number(f'{w}.gpu_time')} GPU-hours a year{counted_on}",
             f"Shares all the GPUs; the largest job takes {sized.text(parts.pools[w].largest_job)}",
         )
     model = short(sized.text(f"{w}.model"))
@@ -48,8 +52,10 @@ def _described(sized: EvaluatedDesign, workload: Workload) -> tuple[str, str]:
     deployment = parts.deployments[w]
     wait = deployment.ladder.first_token
     starts = f"; a reply starts in {significant(sized[wait], 2)} seconds" * math.isfinite(sized[wait])
+    traffic = parts.serving[w].service.traffic
+    people = f", from {sized.text(traffic.audience.people)}" * math.isfinite(sized[traffic.audience.people])
     return (
-        f"{model}, for {sized.number(parts.serving[w].service.traffic.sequences)} conversations at once",
+        f"{model}, for {sized.number(traffic.sequences)} conversations at once{people}",
         f"Takes {sized.text(deployment.replicas.gpus)}{starts}",
     )
 
@@ -59,14 +65,19 @@ def _table(sized: EvaluatedDesign) -> Table:
     shown = list(sized.plan.workloads)
     if more := max(len(shown) - _MOST_ROWS, 0):
         shown = sorted(shown, key=lambda workload: _VERDICTS.index(verdicts[workload.id]))[:_MOST_ROWS]
-    rows = []
+    rows, needs = [], first_year_needs(sized)
+    whole = sum(needs.values())
     for workload in shown:
         (what, gets), verdict = _described(sized, workload), verdicts[workload.id]
         gets = "It cannot run as planned" if verdict == _NO else gets
-        cells = [Cell(short(workload.name), marked=True), Cell(what), Cell(gets), Cell(verdict, marked=verdict != _YES)]
-        rows.append(Row(cells))
+        share = needs[workload.id] / whole if whole > 0 else math.nan
+        part = Cell(share_text(share) if math.isfinite(share) else UNKNOWN, share)
+        name, runs = Cell(short(workload.name), marked=True), Cell(verdict, marked=verdict != _YES)
+        rows.append(Row([name, Cell(what), Cell(gets), runs, part]))
     note = f"The notes list {more} more." * bool(more)
-    return Table(_title(list(verdicts.values())), ("Work", "What it is", "What it gets", "Runs"), rows, note)
+    return Table(
+        _title(list(verdicts.values())), ("Work", "What it is", "What it gets", "Runs", "Share of demand"), rows, note
+    )
 
 
 def _title(verdicts: list[str]) -> str:
@@ -80,6 +91,7 @@ def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
     return [
         *first_of(sized, _problems(sized, *sized.plan.workloads), 2),
         *on_demand(sized),
+        *on_people(sized),
         *of_checks(sized, ".speed_validated"),
         Caveat("Speeds are modelled from published figures, except where a measured one was entered."),
     ]
