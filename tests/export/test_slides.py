@@ -104,11 +104,11 @@ def test_a_long_name_is_broken_into_lines_and_cut_only_where_rows_are_thin(start
     assert "\n" not in first_name(16) and first_name(16).endswith("…")
 
 
-def test_a_figure_moves_to_the_base_of_its_bar_when_a_line_crosses_the_middle(starter):
-    have, need = BarSeries("Have", [100, 100], Hue.BLUE), BarSeries("Need", [50, 90], Hue.INK)
-    bars = Bars("", "Work", ["a", "b"], Axis("Work"), [have], horizontal=False, lines=[need])
+def test_figures_move_to_the_base_of_their_bars_when_a_line_crosses_the_middle(starter):
+    have, need = BarSeries("Have", [100] * 3, Hue.BLUE), BarSeries("Need", [50, 90, 4], Hue.INK)
+    bars = Bars("", "Work", list("abc"), Axis("Work"), [have], horizontal=False, lines=[need])
     [chart] = charts_of(*Presentation(BytesIO(deck_bytes(starter, [StoryPage("", bars)]))).slides)
-    assert chart._chartSpace.xpath(".//c:dLblPos/@val") == ["inBase", "ctr"]
+    assert chart._chartSpace.xpath(".//c:dLblPos/@val") == ["inBase", "inBase", "ctr"]
 
 
 def test_a_title_that_nearly_fits_takes_one_line_and_leaves_no_gap(starter):

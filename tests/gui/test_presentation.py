@@ -200,7 +200,16 @@ def test_sliders_stand_in_line_and_say_which_purchase_they_move(qtbot):
     settle(shown, qtbot)
     assert dial_for(shown, "design.nodes").field.caption.text() == "Nodes (2027 purchase)"
     assert len({dial.slider.mapTo(shown, QPoint()).y() for dial in shown.dials}) == 1
+    assert all(dial.slider.height() >= 18 for dial in shown.dials)
     shown.close()
+
+
+def test_a_short_table_spreads_down_the_slide_and_stays_above_the_caveats(shown, qtbot):
+    shown.go_to([stop.name for stop in shown.stops].index("site"))
+    settle(shown, qtbot)
+    at = {text.text.split()[0]: text.area for text in shown.stage.drawing.texts}
+    assert at["Floor"].top() - at["Racks"].top() > 2.3 * at["Racks"].height()
+    assert at["Cooling"].bottom() < at["•"].top()
 
 
 def test_the_picker_changes_what_is_presented(shown, qtbot):

@@ -12,6 +12,7 @@ from planner.plan.structure import add_funder, add_workload, blank_plan, remove_
 from planner.report.pages.chart_names import named_charts
 from planner.report.story.meeting import USUAL_SLIDES, running_order, tell, with_slides
 from planner.report.story.pages import has_something, title_of
+from planner.report.wording import said as worded
 from planner.sizing.editing import edit
 from planner.sizing.evaluated_design import size
 from planner.studies.risk import simulate
@@ -289,9 +290,13 @@ def test_renting_takes_its_place_among_the_options_and_the_title_gives_the_margi
 
 
 def test_cooling_is_what_the_servers_need_and_a_rack_too_hot_does_not_pass(starter):
-    assert rows(slides(edit(starter, {"site.cooling": "liquid"}))["site"])["Cooling"] == ["air", "liquid", "Yes"]
+    assert rows(slides(edit(starter, {"site.cooling": "liquid"}))["site"])["Cooling"] == [
+        "air, at 20.4 kW a rack",
+        "liquid",
+        "Yes",
+    ]
     site = slides(edit(starter, {"site.rack_power_limit": "60 kW"}))["site"]
-    assert rows(site)["Cooling"] == ["air", "air", "No"] and "with a warning" in title_of(site.content)
+    assert rows(site)["Cooling"][1:] == ["air", "No"] and "with a warning" in title_of(site.content)
 
 
 def test_the_assumption_behind_a_load_in_people_goes_with_it():
@@ -309,3 +314,23 @@ def test_a_long_name_of_a_design_is_whole_among_the_options(starter):
     name = "2 × MI355X server (air) + 3 × DGX B200 in 2029 + 4 × RTX PRO 6000 server (8 GPUs) in 2030"
     named = size(starter.plan.changed(designs=(starter.plan.designs[0].changed(name=name),)))
     assert f"{name} (proposed)" in rows(slides(named)["options"])
+
+
+def test_tax_is_not_said_to_be_included_when_it_is_nothing(starter):
+    untaxed, taxed = (slides(edit(starter, {"budget.tax_share": tax}))["purchases"] for tax in ("0%", "7%"))
+    assert "tax" not in untaxed.lead and "Nothing is allowed for tax." in untaxed.caveat
+    assert "freight, tax and contingency" in taxed.lead and "Nothing is allowed" not in taxed.caveat
+
+
+def test_an_average_running_cost_comes_with_its_first_and_last_year(starter):
+    first, last = (worded(starter, starter[starter.parts.budget.cash.by_year[year]], "budget.total") for year in (1, 5))
+    assert first != last and slides(starter)["cost"].lead.endswith(f"{first} in 2027, and {last} in 2031.")
+
+
+def test_a_request_with_no_budget_says_so(starter):
+    assert "sets no budget" in rows(slides(edit(starter, {"budget.limit": "none"}))["decision"])["Who pays"][0]
+
+
+def test_a_lone_workload_has_its_figures_and_no_share():
+    lone = slides(fleet("national-lab"))["workloads"].content
+    assert lone.figures[0].value == "576 GPUs" and lone.table.columns[-1] == "Runs"

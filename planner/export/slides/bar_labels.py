@@ -37,12 +37,14 @@ class BarLabels:
     def inside(self, series: Any, part: BarSeries, totals: Sequence[float] | None) -> None:
         """Where a part is long enough to hold its figure, and is not the whole stack."""
         least = (64 if self.bars.horizontal else 20) * (self.scale.high - self.scale.low) / self.length
-        spots = {
-            place: spot
+        gaps = {
+            place: self._gaps(part, place)
             for place, value in enumerate(part.values)
             if is_drawable(value) and abs(value) > least and not (totals and totals[place] == value)
-            if (spot := self._clear_spot(part, place))
         }
+        # Beside a line's marker, a figure would read as the line's.
+        order = ("inBase", "ctr") if any(gap["ctr"] < 2 * _CLEARANCE for gap in gaps.values()) else ("ctr",)
+        spots = {place: spot for place, gap in gaps.items() for spot in reversed(order) if gap[spot] >= _CLEARANCE}
         codes = {place: self._code(part.values[place]) for place in spots}
         _set_labels(series, codes, _INSIDE_SIZE, ink_on(part.hue.colour()), "ctr", spots)
 
@@ -56,15 +58,15 @@ class BarLabels:
         }
         _set_labels(series, codes, _INSIDE_SIZE, ink_on(part.hue.colour()), "ctr")
 
-    def _clear_spot(self, part: BarSeries, place: int) -> str:
-        """The middle of this part, or else its base, unless a line's marker falls on both."""
-        if not self.bars.lines:
-            return "ctr"
+    def _gaps(self, part: BarSeries, place: int) -> dict[str, float]:
+        """From the nearest marker of a line to a figure in the middle of this part, and to one at its base."""
+        lines = [line.values[place] for line in self.bars.lines if is_drawable(line.values[place])]
+        if not lines:
+            return dict.fromkeys(("ctr", "inBase"), math.inf)
         span = bar_spans(self.bars)[self.bars.series.index(part)][place]
-        start, end = (self.scale.share(each) * self.length for each in span)
+        start, end, *marks = (self.scale.share(each) * self.length for each in (*span, *lines))
         spots = {"ctr": (start + end) / 2, "inBase": start + math.copysign(_INSIDE_SIZE, end - start)}
-        marks = [self.scale.share(line.values[place]) * self.length for line in self.bars.lines]
-        return next((name for name, at in spots.items() if not any(abs(at - m) < _CLEARANCE for m in marks)), "")
+        return {name: min(abs(at - mark) for mark in marks) for name, at in spots.items()}
 
     def _is_alone(self, place: int) -> bool:
         """A zero is worth writing unless it would fall on another series' bar."""

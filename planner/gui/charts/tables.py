@@ -26,18 +26,20 @@ class TableLayout:
         self.heading_height = self._height(self._heading)
         self.heights = [self._height(row) for row in self._rows]
 
-    def add(self, drawing: Drawing, rows: range) -> None:
-        """The heading and those rows, at the top of the free area."""
+    def add(self, drawing: Drawing, rows: range, spare: float = 0) -> None:
+        """The heading and those rows, at the top of the free area. Each is made higher by `spare`."""
         look, free = self._look, drawing.free
-        drawing.patches.append(Patch(QRectF(free.left(), free.top(), free.width(), self.heading_height), _tint(look)))
+        drawing.patches.append(
+            Patch(QRectF(free.left(), free.top(), free.width(), self.heading_height + spare), _tint(look))
+        )
         rules = []
         for row in [self._heading, *self._rows[rows.start : rows.stop]]:
-            left, top = free.left(), free.top() + 0.8 * look.gap
+            left, top = free.left(), free.top() + 0.8 * look.gap + spare / 2
             for (lines, marked), width, numeric in zip(row, self._widths, self._numeric, strict=True):
                 x = left + width - self._pad if numeric else left + self._pad
                 drawing.write_lines(lines, x, top, look.face(bold=marked), look.ink, float(numeric), 0)
                 left += width
-            free.setTop(free.top() + self._height(row))
+            free.setTop(free.top() + self._height(row) + spare)
             rules.append((free.left(), free.top(), free.right(), free.top()))
         drawing.segments(rules, look.grid, 1, behind=False)
 

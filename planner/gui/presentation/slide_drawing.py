@@ -92,7 +92,8 @@ def _add_table(drawing: Drawing, table: Table, part: int) -> int:
     parts = min(choices, key=len)
     layout, rows = parts[min(part, len(parts) - 1)]
     if rows:
-        layout.add(drawing, rows)
+        left = room - layout.heading_height - sum(layout.heights[rows.start : rows.stop])
+        layout.add(drawing, rows, min(max(left, 0) / (len(rows) + 1), 5 * look.gap))
     drawing.write_lines(note, free.left(), free.top() + look.gap, face, look.muted, down=0)
     return len(parts)
 

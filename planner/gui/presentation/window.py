@@ -48,7 +48,7 @@ _STYLE = """
     padding: 5px {pad}px; margin: 0 2px; }}
 #presentation > QTabBar::tab:selected {{ background: {c.accent}; color: {c.on_accent}; }}
 #presentation > QPlainTextEdit {{ font-size: {small}px; margin: 4px {margin}px; }}
-#presentation QSlider {{ min-height: {size}px; }}
+#presentation QSlider {{ min-height: 20px; }}
 #presentation QSlider::groove {{ height: 6px; border-radius: 3px; background: {c.border}; }}
 #presentation QSlider::handle {{ width: 18px; margin: -6px 0; border-radius: 9px; background: {c.accent}; }}
 #presentation QSlider::handle:focus {{ background: {c.text}; }}

@@ -17,7 +17,7 @@ from planner.report.story.caveats import (
     warnings_table,
 )
 from planner.report.story.evidence import evidence, on_budget, on_choice
-from planner.report.story.figure_caveats import Caveat, on_cost_and_rent, on_money
+from planner.report.story.figure_caveats import Caveat, on_capital, on_cost_and_rent
 from planner.report.story.pages import VERDICT_WORDS, WHOLE_PLAN_INPUTS, Content, PlannedPage, Section, Summary
 from planner.report.studies.comparison.charts import RISK_CHARTS, parts_chart, second_chart
 from planner.report.studies.comparison.headline import comparison_answer
@@ -139,8 +139,11 @@ def _chapter_stops(page: Page, chapter: Chapter) -> list[PlannedPage]:
     section = Section(name, f"{page.topic.value} · {chapter.title}", chapter.inputs, caveat)
     charted = section
     if own := chapter.chart_caveat:
-        charted = replace(section, caveats=lambda sized: [*on_money(sized), Caveat(own(sized))])
+        charted = replace(section, caveats=lambda sized: [*on_capital(sized), Caveat(own(sized))])
     stops = [PlannedPage(name, charted, partial(_made, chapter.chart.make, ""))]
     if chapter.table:
-        stops.append(PlannedPage(f"{name}.table", section, partial(_made, chapter.table.make, "")))
+        make = chapter.table.make
+        # Its note has the chart's caveats at length, with advice on what to type.
+        table = (lambda sized: replace(make(sized, ""), note="")) if own else partial(_made, make, "")
+        stops.append(PlannedPage(f"{name}.table", charted, table))
     return stops

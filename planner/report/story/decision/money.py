@@ -72,17 +72,20 @@ def _cost_lead(sized: EvaluatedDesign) -> str:
             f"{text} In {sized.text(funder.lands_in)} the institution takes over {sized.text(funder.lands)} a year "
             f"from {short(funder.name)}."
         )
-    return f"{text} Running it costs {cost_text(sized, sized.parts.budget.cash.yearly)} a year, on average."
+    cash, years = sized.parts.budget.cash, sized.parts.calendar.years
+    first, last = (said(sized, sized.value_of(cash.running_in(year)), cash.total) for year in (years[0], years[-1]))
+    ends = f": {first} in {sized.year_title(years[0])}, and {last} in {sized.year_title(years[-1])}" * (first != last)
+    return f"{text} Running it costs {cost_text(sized, cash.yearly)} a year, on average{ends}."
 
 
 def _cost_notes(sized: EvaluatedDesign) -> list[str]:
     cash, finance = sized.parts.budget.cash, sized.parts.finance
     sums = {row.label: sized.value_of(total(row)) for row in cash.categories.values()}
     parts = "; ".join(f"{name}, {said(sized, value, cash.total)}" for name, value in sums.items() if value)
-    keys = ("site.energy_price", "budget.salary_usd", "budget.support_share")
+    keys = ("site.energy_price", "budget.salary_usd", "budget.support_share", "budget.warranty")
     terms = [finance.loans.share, finance.loans.rate, finance.loans.term] * who_pays.borrows(sized)
     return [
-        f"Over {span(sized)}: {parts}.",
+        f"Over {span(sized)}: {parts}. Support is paid once the warranty has ended.",
         who_pays.sentence(sized) if who_pays.is_financed(sized) else "",
         f"This is cash as it is paid, and so differs from the {cost_text(sized)} on which the options are compared. "
         + (net_cost_sum(sized) or net_cost_meaning(sized)),
@@ -91,8 +94,8 @@ def _cost_notes(sized: EvaluatedDesign) -> list[str]:
 
 
 def _cost_caveats(sized: EvaluatedDesign) -> list[Caveat]:
-    scope = f"{RUNS_OWNED} " * owns_gpus(sized)
-    return [*on_capital(sized), *on_financing(sized), *on_demand(sized), Caveat(f"{scope}Sums are rounded.")]
+    scope = f"{RUNS_OWNED} " * owns_gpus(sized) + "Sums are rounded." * who_pays.is_financed(sized)
+    return [*on_capital(sized), *on_financing(sized), *on_demand(sized), *[Caveat(scope.strip())] * bool(scope)]
 
 
 def _charge_chart(sized: EvaluatedDesign) -> Chart:

@@ -69,8 +69,8 @@ def _rent_text(renter: EvaluatedDesign) -> str:
     price = renter.parts.budget.demand_cost.rent.work_price
     if not ranks_on_demand(renter) or math.isnan(renter[price]):
         return ""
-    offer = renter.text("budget.cloud_offer")
-    return f" Rent is {amount(renter, price)} for an hour of an H100's work, at {offer} rates. Sums are rounded."
+    offer, system = renter.text("budget.cloud_offer"), renter.parts.demand.needs.system.short_name
+    return f" Rent is {amount(renter, price)} for an hour of an H100's work ({system}, {offer}). Sums are rounded."
 
 
 def _row(comparison: Comparison, option: Option) -> Row:

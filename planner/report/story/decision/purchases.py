@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from planner.formulas.budget.bill import Category
 from planner.report.charts.kinds import Bars, BarSeries, Chart, Notice
 from planner.report.headline import cost_text
 from planner.report.page import Cell, Row, Table
@@ -11,7 +12,7 @@ from planner.report.story.decision.words import capital_funders, funders_name, p
 from planner.report.story.evidence import on_budget
 from planner.report.story.figure_caveats import Caveat, of_checks, on_capital, some_of
 from planner.report.story.pages import PlannedPage, Section
-from planner.report.wording import NO_PRICE, said
+from planner.report.wording import NO_PRICE, listed, said
 from planner.sheet.formatting import grouped
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import servers_priced
@@ -65,7 +66,7 @@ def _by_year(sized: EvaluatedDesign, years: list[int]) -> Table:
     note = "Each year's cost includes any racks, networks, storage and plant that are bought with it."
     columns = ["Paid in", "In service from", "What", "GPUs", "Cost"]
     if funders := capital_funders(sized):
-        columns.append(f"Of which from {funders_name(funders)}")
+        columns.append(f"From {funders_name(funders)}")
         paid = [
             sum(sized[funder.capital[year]] for funder in funders for year in step if year in funder.capital.lines)
             for step in (*steps, years)
@@ -90,12 +91,24 @@ def _row(sized: EvaluatedDesign, years: list[int]) -> Row:
 
 def _lead(sized: EvaluatedDesign) -> str:
     room = "“Room” is racks, power strips and cooling."
-    extras = "“Extras” are spare parts, installation, freight, tax and contingency."
-    return f"{room} {extras}" if len(_paying_years(sized)) == 1 else ""
+    paid = [name for name, cost in _extras(sized).items() if cost]
+    extras = f" “Extras” are {listed(paid)}." if paid else ""
+    return room + extras if len(_paying_years(sized)) == 1 else ""
+
+
+def _extras(sized: EvaluatedDesign) -> dict[str, float]:
+    """What each costs in all the purchases, by its name in a sentence."""
+    costs: dict[str, float] = {}
+    for item in (item for group in bought(sized) for item in group.capital.bill.items):
+        if item.category is Category.EXTRAS:
+            costs[item.label.lower()] = costs.get(item.label.lower(), 0) + sized[item.cost]
+    return costs
 
 
 def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
     caveats, trend = [*on_capital(sized), *of_checks(sized, "prices_fresh")], sized.parts.budget.basis.price_trend
+    if absent := [name for name, cost in _extras(sized).items() if cost == 0]:
+        caveats.append(Caveat(f"Nothing is allowed for {listed(absent)}."))
     if any(_paying_years(sized)):
         prices = f"prices that change by {sized.text(trend)} a year" if sized[trend] else "today's prices"
         caveats.append(Caveat(f"Later purchases assume today's products, at {prices}."))

@@ -133,6 +133,8 @@ def _when(sized: EvaluatedDesign) -> str:
 def _against_limit(sized: EvaluatedDesign) -> str:
     limits = sized.parts.budget.limits
     whole = limits.total
+    if math.isnan(sized[whole.limit]) and math.isnan(sized[limits.left[0]]):
+        return " The plan sets no budget to test this against."
     if math.isnan(sized[whole.limit]) or math.isnan(sized[whole.check]):
         is_covered = math.isfinite(sized[limits.left[0]]) and sized[limits.funds.check] == 1 and not unpriced(sized)
         spare = limits.left[sized.parts.calendar.years[-1]]

@@ -46,7 +46,7 @@ def _table(sized: EvaluatedDesign) -> Table:
         _limit_row(sized, "Racks", site.racks.limit, sized.text(site.racks.peak_year)),
         _limit_row(sized, "Floor space", site.racks.floor_limit),
         _row("Power in the fullest rack", sized.text(fullest), feeds, [sized[each.server_fits] for each in racks]),
-        _row("Cooling", kinds, sized.text(room.cooling), cooled),
+        _row("Cooling", f"{kinds}, at {sized.text(fullest)} a rack", sized.text(room.cooling), cooled),
     ]
     note = "These count the machines that we own too. " * owns_gpus(sized)
     note += "Power is the equipment's rated maximum; that for cooling comes on top."

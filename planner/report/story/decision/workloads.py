@@ -1,16 +1,18 @@
 """What it can run: one row a workload."""
 
 import math
+from dataclasses import replace
 
 from planner.plan.document import Workload
-from planner.report.page import Cell, Row, Table
+from planner.report.page import Cell, Figure, Row, Table
 from planner.report.pages import fleet_waits
 from planner.report.pages.placement import place_of
 from planner.report.story.decision.need import first_year_needs
 from planner.report.story.decision.words import on_people
 from planner.report.story.figure_caveats import Caveat, first_of, is_failure, of_checks, on_demand, short, worded
-from planner.report.story.pages import PlannedPage, Section
+from planner.report.story.pages import PlannedPage, Section, Summary
 from planner.report.studies.risk import share_text
+from planner.report.wording import figure
 from planner.sheet import Severity
 from planner.sheet.formatting import UNKNOWN, significant
 from planner.sheet.result import Finding
@@ -80,6 +82,28 @@ def _table(sized: EvaluatedDesign) -> Table:
     )
 
 
+def _content(sized: EvaluatedDesign) -> Table | Summary:
+    """A lone workload has no share to show, and room for its own figures."""
+    table, workloads = _table(sized), sized.plan.workloads
+    if len(workloads) != 1:
+        return table
+    table = replace(table, columns=table.columns[:-1], rows=[Row(row.cells[:-1]) for row in table.rows])
+    runs = _verdict(sized, workloads[0]) in (_YES, _WARNED)
+    return Summary(_figures(sized, workloads[0]), table) if runs else table
+
+
+def _figures(sized: EvaluatedDesign, workload: Workload) -> list[Figure]:
+    parts, w = sized.parts, workload.id
+    if workload.kind == "pool":
+        captions = {sized.line(f"{w}.gpu_time"): "of work", parts.pools[w].largest_job: "for the largest job"}
+    elif workload.kind == "training":
+        captions = {parts.training[w].job.layout.gpus: "for a run", parts.checkpoints[w].cadence.run_time: "to finish"}
+    else:
+        deployment = parts.deployments[w]
+        captions = {deployment.replicas.gpus: "for the service", parts.serving[w].service.traffic.sequences: "at once"}
+    return [figure(sized, line, caption) for line, caption in captions.items() if math.isfinite(sized[line])]
+
+
 def _title(verdicts: list[str]) -> str:
     runs = sum(verdict in (_YES, _WARNED) for verdict in verdicts)
     if runs == len(verdicts):
@@ -113,5 +137,5 @@ def _notes(sized: EvaluatedDesign) -> list[str]:
 
 
 PAGE = PlannedPage(
-    "workloads", Section("workloads", "What it can run", ("design.nodes",), _caveats), _table, notes=_notes
+    "workloads", Section("workloads", "What it can run", ("design.nodes",), _caveats), _content, notes=_notes
 )
