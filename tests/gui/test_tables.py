@@ -12,6 +12,7 @@ from planner.gui.widgets import worksheet
 from planner.gui.widgets.columns import fitted_widths
 from planner.gui.widgets.grid import spreadsheet_text
 from planner.gui.widgets.table_model import ReportTableModel
+from planner.gui.widgets.table_view import ReportTableView
 from planner.gui.widgets.why import explanation_html
 from planner.report.page import Cell, Row, Table, line_cell
 from planner.sheet import Topic
@@ -148,12 +149,29 @@ def test_filter_compare_and_use_a_system(qtbot, window, catalog, answers):
     assert window.document.sized.plain("design.system") == "dgx-b200"
 
 
-def test_names_give_way_last_when_a_table_is_short_of_room():
-    widths, numeric = [300, 80, 380], [False, True, False]
-    assert fitted_widths(widths, numeric, 600) == [300, 80, 220]
-    assert fitted_widths(widths, numeric, 400) == widths
-    assert fitted_widths(widths, numeric, 350) == [270, 80, 380]
-    assert fitted_widths(widths, numeric, 1520) == [600, 160, 760]
+def test_the_widest_columns_give_way_first_and_figures_never():
+    widths, least = [300, 80, 380], [120, 80, 120]
+    assert fitted_widths(widths, least, 700) == [300, 80, 320]
+    assert fitted_widths(widths, least, 400) == [160, 80, 160]
+    assert fitted_widths(widths, least, 200) == least
+    assert fitted_widths(widths, least, 1520) == [600, 160, 760]
+
+
+def test_long_text_wraps_in_a_narrow_table_however_it_is_sorted_or_filtered(qtbot):
+    qtbot.addWidget(view := ReportTableView())
+    view.resize(400, 400)
+    view.show()
+    rows = [Row([Cell(name), Cell("$1", 1), Cell(remark)]) for name, remark in (("b", "word " * 30), ("a", "ok"))]
+    view.show_table(Table("T", ("Name", "Price", "Remark"), rows))
+    usual = view.verticalHeader().defaultSectionSize()
+    assert view.horizontalHeader().length() <= view.viewport().width()
+    assert view.rowHeight(0) >= view.sizeHintForRow(0) > usual == view.rowHeight(1)
+    view.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+    assert view.rowHeight(1) > usual == view.rowHeight(0)
+    view.set_filter("word")
+    assert view.rowHeight(0) > usual
+    view.resize(2000, 400)
+    assert view.rowHeight(0) == usual
 
 
 @pytest.mark.parametrize("topic", [Topic.KV_CACHE, Topic.CHECKPOINTS, Topic.CENTER, Topic.BUDGET])

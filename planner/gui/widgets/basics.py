@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
 from planner.gui import theme
 
 GAP = 8
+SHORT_SCREEN = 640
+"""A screen with less height, such as 1080 pixels at 200%, cannot hold a tab."""
 _FRAME = QSize(20, 50)
 
 
@@ -28,6 +30,13 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
     made.setProperty("role", role)
+    return made
+
+
+def table_note() -> QLabel:
+    """Under a table, with a line that sets it apart from a row that is half in view."""
+    made = label(role="muted", wrap=True)
+    made.setObjectName("note")
     return made
 
 
@@ -71,6 +80,11 @@ def card(layout: QLayout) -> QFrame:
     frame.setProperty("role", "card")
     frame.setLayout(layout)
     return frame
+
+
+def is_on_short_screen(widget: QWidget) -> bool:
+    """There the tabs scroll, and tables go below everything else, where they have the whole width."""
+    return widget.screen().availableSize().height() < SHORT_SCREEN
 
 
 def open_at(dialog: QWidget, width: int, height: int) -> None:

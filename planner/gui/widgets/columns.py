@@ -1,26 +1,20 @@
 """How a table's columns share its width."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
-_NARROWEST_TEXT, _NARROWEST_NAME = 120, 260
+NARROWEST_TEXT = 120
 
 
-def fitted_widths(widths: Sequence[int], numeric: Sequence[bool], room: int) -> list[int]:
-    """Spare room is shared. When room is short, wide text gives way if that keeps all, or all figures, in view.
-
-    The rows' names give way last. They are the wider text of the first two columns.
-    """
+def fitted_widths(widths: Sequence[int], least: Sequence[int], room: int) -> list[int]:
+    """Spare room is shared. When room is short the widest columns give way first, each as far as its `least`."""
     if sum(widths) <= room:
         return _shared(widths, widths, room - sum(widths))
-    slack = [0 if numeric[at] else max(width - _NARROWEST_TEXT, 0) for at, width in enumerate(widths)]
-    names = slack.index(max(slack[:2]))
-    figures_end = max((at + 1 for at, is_numeric in enumerate(numeric) if is_numeric), default=len(widths))
-    others = [0 if at == names else each for at, each in enumerate(slack)]
-    sparing = [max(widths[at] - _NARROWEST_NAME, 0) if at == names and each else each for at, each in enumerate(slack)]
-    for giving, end in ((others, len(widths)), (sparing, len(widths)), (others, figures_end), (slack, figures_end)):
-        if (lacking := sum(widths[:end]) - room) <= sum(giving[:end]):
-            return [*_shared(widths[:end], giving[:end], -max(lacking, 0)), *widths[end:]]
-    return list(widths)
+
+    def capped(cap: int) -> list[int]:
+        return [min(width, max(cap, narrowest)) for width, narrowest in zip(widths, least, strict=True)]
+
+    return capped(bisect_right(range(max(widths)), room, key=lambda cap: sum(capped(cap))) - 1)
 
 
 def _shared(widths: Sequence[int], shares: Sequence[int], spare: int) -> list[int]:

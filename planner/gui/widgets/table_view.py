@@ -1,17 +1,20 @@
 """A report table on screen: it sorts, filters and copies, and a cell that shows a line can be edited."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from planner.gui.widgets.columns import fitted_widths
+from planner.gui.widgets.columns import NARROWEST_TEXT, fitted_widths
 from planner.gui.widgets.grid import Grid, Index
 from planner.gui.widgets.table_model import ReportTableModel, cell_at
 from planner.report.page import Row, Table
 from planner.sizing.evaluated_design import EvaluatedDesign
 
-_WIDEST_COLUMN = 380
-_PADDING = 20
+_WIDEST_COLUMN, _WIDEST_FIGURES = 380, 170
+_PADDING, _MARGINS = 20, 16
 _BOLD_WIDTH = 1.14
 
 
@@ -38,6 +41,7 @@ class _FrozenColumn(Grid):
 
     def _follow(self) -> None:
         table = self._table
+        self.setWordWrap(table.wordWrap())
         self.setColumnWidth(0, table.columnWidth(0))
         self.horizontalHeader().setFixedHeight(table.horizontalHeader().height())
         self.setGeometry(0, 0, table.columnWidth(0), table.viewport().geometry().bottom() + 1)
@@ -58,8 +62,9 @@ class ReportTableView(Grid):
         super().__init__(parent)
         self.table_model = model or ReportTableModel()
         self.table_model.setParent(self)
-        self._natural_widths: list[int] = []
-        self._wraps = False
+        self._full_widths: list[int] = []
+        self._least_widths: list[int] = []
+        self._wraps = True
         self._adopt = self.add_command("Use this row")
         self._adopt.triggered.connect(self.adopt_current)
         self._reset = self.add_command("Reset to the computed or default value", QKeySequence.StandardKey.Delete)
@@ -70,6 +75,7 @@ class ReportTableView(Grid):
         self.horizontalHeader().setSortIndicatorClearable(True)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        self.horizontalHeader().sortIndicatorChanged.connect(self._fit_rows)
         self.activated.connect(self._activate)
         # Queued, so that the table is not rebuilt while its editor is closing.
         self.table_model.edited.connect(self.line_edited, Qt.ConnectionType.QueuedConnection)
@@ -88,17 +94,17 @@ class ReportTableView(Grid):
         """Keeps the names in view while a wide table scrolls sideways."""
         _FrozenColumn(self)
 
-    def wrap_names_and_remarks(self) -> None:
-        """Long names, and a last row of remarks, would otherwise be cut short or push columns out of view."""
-        self._wraps = True
-        self.setWordWrap(True)
+    def keep_rows_on_one_line(self) -> None:
+        """For a table of so many columns that it scrolls sideways on any screen."""
+        self._wraps = False
 
     def fits(self, room: int) -> bool:
-        """Whether every column would be in view in that width, with no text cut short."""
-        return sum(self._natural_widths) <= room
+        """Whether every column would be in view in that width, with only long remarks wrapped."""
+        return sum(self._wanted_widths()) <= room
 
     def set_filter(self, text: str) -> None:
         self.table_model.set_filter(text)
+        self._fit_rows()
 
     def current_row(self) -> Row | None:
         index = self.currentIndex()
@@ -145,34 +151,67 @@ class ReportTableView(Grid):
 
     def _measure_columns(self, table: Table) -> None:
         """From the longest texts, since asking Qt to measure every cell takes longer than the rest of an edit."""
-        advance, widths = self.fontMetrics().horizontalAdvance, []
-        measured = -1 if self._wraps else None
+        advance, widths, least = self.fontMetrics().horizontalAdvance, [], []
+
+        def widest(texts: Iterable[str]) -> int:
+            return max(map(advance, sorted(texts, key=len)[-3:]), default=0)
+
         for column, heading in enumerate(table.columns):
             cells = [cell_at(row, column) for row in table.rows]
-            longest = sorted((cell.text for cell in cells[:measured]), key=len)[-3:]
-            has_bold = any(cell.marked or cell.line is not None for cell in cells)
-            body = max(map(advance, longest), default=0) * (_BOLD_WIDTH if has_bold else 1)
-            widths.append(min(int(max(body, *map(advance, heading.split("\n")))) + _PADDING, _WIDEST_COLUMN))
-        if widths != self._natural_widths or self._wraps:
-            self._natural_widths = widths
+            weight = _BOLD_WIDTH if any(cell.marked or cell.line is not None for cell in cells) else 1
+            body = words = widest(cell.text for cell in cells) * weight
+            if body > NARROWEST_TEXT - _PADDING:
+                figures = widest(cell.text for cell in cells if cell.number is not None) * weight
+                words = max(figures, NARROWEST_TEXT - _PADDING)
+            top = widest(heading.split("\n"))
+            widths.append(int(max(body, top)) + _PADDING)
+            least.append(int(max(words, top)) + _PADDING)
+        if (widths, least) != (self._full_widths, self._least_widths):
+            self._full_widths, self._least_widths = widths, least
             self._fit_columns()
+        else:
+            self._fit_rows()
+
+    def _wanted_widths(self) -> list[int]:
+        """A remark among figures wraps, rather than widen their column."""
+        columns = zip(self._full_widths, self._least_widths, self.table_model.numeric, strict=False)
+        return [
+            min(full, max(least, _WIDEST_FIGURES if is_numeric else _WIDEST_COLUMN))
+            for full, least, is_numeric in columns
+        ]
 
     def _fit_columns(self) -> None:
-        widths, numeric = self._natural_widths, self.table_model.numeric
-        if widths and len(widths) == len(numeric):
-            room = self.viewport().width()
-            fitted = fitted_widths(widths, numeric, room)
-            if self._wraps and sum(fitted) > room:
-                fitted[0] = min(fitted[0], room // 3)
-            for column, width in enumerate(fitted):
-                self.setColumnWidth(column, width)
-            if self._wraps:
-                self._fit_rows()
+        if not self._full_widths or len(self._full_widths) != len(self.table_model.numeric):
+            return
+        widths, room = self._wanted_widths(), self.viewport().width()
+        least = self._least_widths if self._wraps else widths
+        if self._wraps and sum(least) > room:
+            # It scrolls in any case, so the names need not be squeezed.
+            least = [max(least[0], min(widths[0], room // 4)), *least[1:]]
+        for column, width in enumerate(fitted_widths(widths, least, room)):
+            self.setColumnWidth(column, width)
+        self._fit_rows()
 
     def _fit_rows(self) -> None:
-        rows, advance = self.table_model.rows, self.fontMetrics().horizontalAdvance
-        for at, row in enumerate(rows):
-            if row is rows[-1] or advance(row.cells[0].text) + _PADDING > self.columnWidth(0):
-                self.resizeRowToContents(at)
-            else:
-                self.setRowHeight(at, self.verticalHeader().defaultSectionSize())
+        """Text that is wider than its column takes more lines."""
+        model, widths = self.table_model, self._full_widths if self._wraps else ()
+        narrow = {at: width for at, full in enumerate(widths) if 0 < (width := self.columnWidth(at)) < full}
+        if not (narrow or self.wordWrap()):
+            return
+        self.setWordWrap(bool(narrow))
+        font, usual = self.font().toString(), self.verticalHeader().defaultSectionSize()
+        for at, row in enumerate(model.rows):
+            cells = ((cell_at(row, column), width) for column, width in narrow.items())
+            more = (_more_height(cell.text, width, font, cell.marked or cell.line is not None) for cell, width in cells)
+            self.setRowHeight(at, usual + max(more, default=0))
+
+
+@lru_cache(4096)
+def _more_height(text: str, width: int, font_name: str, is_bold: bool) -> int:
+    """Beyond that of one line."""
+    font = QFont()
+    font.fromString(font_name)
+    font.setBold(is_bold)
+    metrics = QFontMetrics(font)
+    wrapped = metrics.boundingRect(0, 0, width - _MARGINS, 0, Qt.TextFlag.TextWordWrap, text)
+    return max(wrapped.height() - metrics.height(), 0)

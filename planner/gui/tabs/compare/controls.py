@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from planner.errors import InputError
@@ -29,6 +30,9 @@ class LinePicker(SearchBox):
         self._offered: dict[str, str] = {}
         super().__init__(self._listed)
         self.key, self._nothing = "", nothing
+        self.in_full = label(role="muted", wrap=True)
+        """To go under the list. It shows a name that is too long for the list's own box."""
+        self.in_full.hide()
         self.setAccessibleName(name)
         self.committed.connect(self._pick)
 
@@ -58,6 +62,16 @@ class LinePicker(SearchBox):
     def _show_key(self) -> None:
         self.show_current(self.key, self._offered.get(self.key, ""))
         self.setToolTip(tip(self._offered.get(self.key, ""), "Type to search."))
+        self._spell_out()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._spell_out()
+
+    def _spell_out(self) -> None:
+        self.in_full.setText(name := self._offered.get(self.key, ""))
+        if self.in_full.parent() is not None:
+            self.in_full.setVisible(self.fontMetrics().horizontalAdvance(name) > self.text_box.width() - 4)
 
     def _pick(self, key: str) -> None:
         if key != self.key and self.select(key):
@@ -83,7 +97,9 @@ class SpanSlider(QWidget):
             widget.setAccessibleName(f"{name}: {part}")
         self._ends = holding(row(label("From"), self.low, label("to"), self.high, spacing=5))
         heading = row(label(name), None, self.shown)
-        self.setLayout(column(heading, self.picker, self._ends, self.slider, self.problem, spacing=4))
+        self.setLayout(
+            column(heading, self.picker, self.picker.in_full, self._ends, self.slider, self.problem, spacing=4)
+        )
         self.picker.picked.connect(self.respanned)
         self.low.committed.connect(self._set_end)
         self.high.committed.connect(self._set_end)

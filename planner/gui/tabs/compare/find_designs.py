@@ -10,7 +10,7 @@ from planner.gui.document import Document
 from planner.gui.inputs.panel import Group, InputPanel
 from planner.gui.tabs.compare.study import StudyPage, holding, split
 from planner.gui.widgets import messages
-from planner.gui.widgets.basics import card, column, label, literal, row
+from planner.gui.widgets.basics import card, column, label, literal, row, table_note
 from planner.gui.widgets.chart_deck import ChartCard
 from planner.gui.widgets.table_view import ReportTableView
 from planner.progress import Progress
@@ -51,7 +51,7 @@ class FindPage(StudyPage):
         self.found: Recommendation | None = None
         self._searched: EvaluatedDesign | None = None
         self.limits, self.chart, self.table = InputPanel(document), ChartCard(), ReportTableView()
-        self.tabs, self.adopt, self.note = QTabBar(), QPushButton(), label(role="muted", wrap=True)
+        self.tabs, self.adopt, self.note = QTabBar(), QPushButton(), table_note()
         self.remarks = label(wrap=True)
         self.tabs.setExpanding(False)
         self.tabs.setAccessibleName("Tables")

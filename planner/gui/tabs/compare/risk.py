@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDateEdit, QFormLayout, QTabBar
 from planner.gui.document import Document
 from planner.gui.inputs.editors import OptionBox
 from planner.gui.tabs.compare.controls import LinePicker
-from planner.gui.tabs.compare.study import StudyPage, holding, split
-from planner.gui.widgets.basics import card, column, label, row
+from planner.gui.tabs.compare.study import StudyPage, charts_direction, holding, split
+from planner.gui.widgets.basics import card, column, is_on_short_screen, label, row
 from planner.gui.widgets.chart_deck import ChartCard
 from planner.gui.widgets.table_view import ReportTableView
 from planner.gui.widgets.why import RangeEditor
@@ -108,12 +108,19 @@ class RiskPage(StudyPage):
 
     def _arrange(self) -> None:
         form = QFormLayout()
+        form.setSpacing(6)
         for caption, widget in (("Result", self.result), ("Samples", self.samples), ("Jobs start", self.first_day)):
             widget.setAccessibleName(caption)
             form.addRow(caption, widget)
-        ranges = column(label("Range of an input", "heading"), self.input, self.planned, self.range, spacing=4)
+        picked = (self.input, self.input.in_full, self.planned, self.range)
+        ranges = column(label("Range of an input", "heading"), *picked, spacing=4)
         assumed = column(label("Assumptions", "heading"), self.assumptions, spacing=4)
         controls = holding(column(form, ranges, assumed, None, margin=10, spacing=14))
         tables = card(column(row(self.tabs, None), self.table, margin=4, spacing=2))
-        charts = split(Qt.Orientation.Horizontal, (self.tornado, 56), (self.spread, 44))
-        self.lay_out(split(Qt.Orientation.Vertical, (charts, 60), (tables, 40)), "How far off could it be?", [controls])
+        direction, share = charts_direction(self), 72 if is_on_short_screen(self) else 60
+        charts = split(direction, (self.tornado, 56), (self.spread, 44))
+        self.lay_out(
+            split(Qt.Orientation.Vertical, (charts, share), (tables, 100 - share)),
+            "How far off could it be?",
+            [controls],
+        )

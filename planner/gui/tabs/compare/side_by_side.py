@@ -10,7 +10,7 @@ from planner.gui.document import Document
 from planner.gui.inputs.editors import ValueEdit
 from planner.gui.inputs.fields import reason
 from planner.gui.tabs.compare.study import StudyPage, holding, split
-from planner.gui.widgets.basics import card, column, label, row, tip
+from planner.gui.widgets.basics import card, column, is_on_short_screen, label, row, table_note, tip
 from planner.gui.widgets.chart_deck import ChartCard
 from planner.gui.widgets.columns import on_two_lines
 from planner.gui.widgets.table_view import ReportTableView
@@ -31,7 +31,7 @@ class SideBySidePage(StudyPage):
         super().__init__(document)
         self._best_column = 0
         self.table, self.charts = ReportTableView(), (ChartCard(), ChartCard())
-        self.turning, self.note = label(wrap=True), label(role="muted", wrap=True)
+        self.turning, self.note = label(wrap=True), table_note()
         self.speed, self.speed_caption, self.problem = ValueEdit(), label(wrap=True), label(role="error", wrap=True)
         self.speed.setAccessibleName("Measured speed relative to H100")
         self.speed.setToolTip(tip("Work done in an hour by one GPU, if an H100 does 1. Clear it for the estimate."))
@@ -40,7 +40,6 @@ class SideBySidePage(StudyPage):
         self.table.horizontalHeader().setSectionsClickable(True)
         self.table.horizontalHeader().setToolTip(tip("Click a design to make it the current one."))
         self.table.freeze_first_column()
-        self.table.wrap_names_and_remarks()
         self.lay_out(self._arranged())
         self.table.horizontalHeader().sectionClicked.connect(self._select_column)
         self.table.activated.connect(self._go_to_line)
@@ -115,5 +114,8 @@ class SideBySidePage(StudyPage):
         turning.setContentsMargins(10, 6, 10, 6)
         tables = column(card(column(self.table, self.note, margin=4, spacing=2)), card(turning))
         tables.setStretch(0, 1)
+        if is_on_short_screen(self):
+            charts = split(Qt.Orientation.Horizontal, *((place, 1) for place in self.charts))
+            return split(Qt.Orientation.Vertical, (charts, 38), (holding(tables), 62))
         charts = split(Qt.Orientation.Vertical, *((place, 1) for place in self.charts))
         return split(Qt.Orientation.Horizontal, (holding(tables), 61), (charts, 39))

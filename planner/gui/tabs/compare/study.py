@@ -11,7 +11,7 @@ from planner.gui.document import Document
 from planner.gui.tabs.base import LiveTab
 from planner.gui.tasks.background import LatestRunner
 from planner.gui.widgets.answer import AnswerBanner
-from planner.gui.widgets.basics import GAP, card, column, label, row
+from planner.gui.widgets.basics import GAP, card, column, is_on_short_screen, label, row
 from planner.progress import Progress
 from planner.report.page import Answer, Verdict
 
@@ -33,6 +33,11 @@ def split(direction: Qt.Orientation, *shares: tuple[QWidget, int]) -> QSplitter:
     splitter.setHandleWidth(GAP)
     splitter.setChildrenCollapsible(False)
     return splitter
+
+
+def charts_direction(page: QWidget) -> Qt.Orientation:
+    """Beside its controls, a page on a small screen has the width for one chart."""
+    return Qt.Orientation.Vertical if is_on_short_screen(page) else Qt.Orientation.Horizontal
 
 
 def holding(layout: QLayout) -> QWidget:

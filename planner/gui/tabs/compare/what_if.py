@@ -10,7 +10,7 @@ from planner.gui.document import Document
 from planner.gui.inputs.editors import TextBox
 from planner.gui.inputs.fields import reason
 from planner.gui.tabs.compare.controls import LinePicker, SpanSlider
-from planner.gui.tabs.compare.study import StudyPage, holding, split
+from planner.gui.tabs.compare.study import StudyPage, charts_direction, holding, split
 from planner.gui.widgets import messages
 from planner.gui.widgets.basics import column, label, row, set_state, tip
 from planner.gui.widgets.chart_deck import ChartCard
@@ -49,7 +49,7 @@ class WhatIfPage(StudyPage):
         self.sweep, self.map = ChartCard(), ChartCard()
         self.target.setAccessibleName("Target for the result")
         self.solving.setToolTip(tip("Slower. It lets a change of size or of memory change the layouts too."))
-        self.lay_out(split(Qt.Orientation.Horizontal, (self.sweep, 1), (self.map, 1)), "What if?", [self._controls()])
+        self.lay_out(split(charts_direction(self), (self.sweep, 1), (self.map, 1)), "What if?", [self._controls()])
         for signal in (self.result.picked, self.solving.toggled, self.first.respanned, self.second.respanned):
             signal.connect(self.refresh)
         for dial in (self.first, self.second):
@@ -142,7 +142,7 @@ class WhatIfPage(StudyPage):
         self.refresh()
 
     def _controls(self) -> QWidget:
-        result = column(label("Result"), self.result, spacing=4)
+        result = column(label("Result"), self.result, self.result.in_full, spacing=4)
         target = column(
             label("Solve the first input for a result of"), row(self.target, self.solve), self.solution, spacing=4
         )

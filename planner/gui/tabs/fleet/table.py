@@ -9,14 +9,13 @@ from planner.gui import theme
 from planner.gui.inputs.editors import OptionBox
 from planner.gui.tabs.fleet.model import FIRST_NUMBER, HEADINGS, SWATCH, GroupsModel
 from planner.gui.widgets import grid
-from planner.gui.widgets.columns import fitted_widths
+from planner.gui.widgets.columns import NARROWEST_TEXT, fitted_widths
 from planner.gui.widgets.grid import Grid, Index
 from planner.report.pages.fleet_groups import KINDS
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.sizing.group_editing import Column
 
 _PADDING, _WIDEST_COLUMN = 16, 320
-_NUMERIC = [at >= FIRST_NUMBER for at in range(len(HEADINGS))]
 _INVITATION = (
     "No nodes yet. Add those that you own, or paste them from a spreadsheet:\nname, system, nodes, first year."
 )
@@ -175,5 +174,6 @@ class GroupsTable(Grid):
 
     def _fit_columns(self) -> None:
         if self._widths:
-            for column, width in enumerate(fitted_widths(self._widths, _NUMERIC, self.viewport().width())):
+            least = [NARROWEST_TEXT] * FIRST_NUMBER + self._widths[FIRST_NUMBER:]
+            for column, width in enumerate(fitted_widths(self._widths, least, self.viewport().width())):
                 self.setColumnWidth(column, width)
