@@ -67,6 +67,8 @@ class Table:
     columns: Sequence[str]
     rows: Sequence[Row]
     note: str = ""
+    tips: Mapping[int, str] = field(default_factory=dict)
+    """What a heading means, by its position, for the window."""
 
 
 @record

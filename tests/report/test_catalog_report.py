@@ -1,9 +1,11 @@
 import math
+import re
 from dataclasses import replace
 
 import pytest
 
 from planner.catalog.compute import Accelerator, System
+from planner.catalog.library import KINDS
 from planner.catalog.models.shape import Model
 from planner.report.charts.kinds import Notice
 from planner.report.pages import catalog
@@ -19,7 +21,7 @@ def cells(kind, entry, sized):
 def test_models_show_their_published_counts(starter):
     row = cells(Model, starter.library.get(Model, "llama-3.1-70b"), starter)
     assert row["Parameters (billions)"].number == 70_553_706_496
-    assert row["BF16 cache a token, within windows (kB)"].number == 320 * 1024
+    assert row["Cache for each token (kB)"].number == 320 * 1024
 
 
 def test_unknown_stays_unknown_and_estimates_are_marked(starter):
@@ -62,7 +64,7 @@ def test_a_cpu_node_is_plotted_by_power_and_never_by_gpus(starter):
     columns = {each.id: each for each in catalog.attributes(System)}
     for field, count in {"height_u": 2, "gpus_per_node": 1, "scale_up_domain": 1}.items():
         chart = catalog.scatter(systems, columns["max_kw"], columns[field], starter)
-        assert sum(len(curve.x) for curve in chart.curves) == count and "lack" not in chart.finding
+        assert sum(len(curve.x) for curve in chart.curves) == count and "both figures" not in chart.finding
 
 
 def test_the_catalog_speaks_of_the_group_shown_and_marks_every_groups_hardware():
@@ -72,3 +74,18 @@ def test_the_catalog_speaks_of_the_group_shown_and_marks_every_groups_hardware()
     assert {("accelerators", "a100-80"), ("systems", "l40s-4")} <= catalog.entries_in_use(sized)
     assert not {kind for kind, _ in catalog.entries_in_use(fleet("no nodes"))} & {"accelerators", "systems"}
     assert catalog.catalog_answer(fleet("CPU-only")).sentence.endswith("with no GPUs.")
+
+
+@pytest.mark.parametrize("kind", KINDS.values())
+def test_the_first_plot_has_most_of_the_entries(starter, kind):
+    entries = starter.library.all(kind)
+    chart = catalog.scatter(entries, *catalog.first_plot(kind), starter)
+    assert sum(len(curve.x) for curve in chart.curves) > len(entries) / 2
+
+
+@pytest.mark.parametrize("kind", KINDS.values())
+def test_columns_have_names_of_their_own_and_a_tip_for_each_term_of_art(kind):
+    columns = catalog.attributes(kind)
+    assert len({each.heading for each in columns}) == len(columns)
+    terms = "FP\\d|BF16|FLOPS|IOPS|DWPD|ZeRO|[GTM]iB|Gb/s|token|arameter|ipeline|radient|Spine|transceiver|optics"
+    assert [each.heading for each in columns if re.search(terms, each.heading) and not each.tip] == []

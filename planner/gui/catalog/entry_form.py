@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -24,6 +25,7 @@ from planner.errors import InputError
 from planner.gui.catalog.shape_editors import LayersEditor, PartEditor
 from planner.gui.inputs.editors import SteadyBox
 from planner.gui.widgets.basics import column, label, literal, open_at, tip
+from planner.report.pages.catalog_words import column_words
 from planner.sheet.formatting import describe
 from planner.sheet.number_style import styled
 from planner.sheet.typed_numbers import plain_text
@@ -62,7 +64,10 @@ class EntryForm(QDialog):
                 form.addRow(label(_HEADINGS[slot.name], "heading"))
             if slot.name not in _KEPT_BY_THE_PROGRAM:
                 self.fields[slot.name] = self._field(slot)
-                form.addRow(literal(slot.heading) + " *" * slot.required, self.fields[slot.name])
+                name, meaning = column_words(kind, slot.name, slot.label)
+                form.addRow(literal(replace(slot, label=name).heading) + " *" * slot.required, self.fields[slot.name])
+                in_files = f"In an exported table: {slot.heading}" * (name != slot.label)
+                self.fields[slot.name].setToolTip(tip(meaning, in_files))
             if slot.name == "name":
                 form.addRow("Id", self.id_box)
         content, scroll = QWidget(), QScrollArea()
@@ -167,6 +172,11 @@ class EntryForm(QDialog):
         self.summary.setVisible(bool(self.summary.text()))
 
     def _show_problem(self, message: str) -> None:
+        """It names a field as the form does."""
+        for slot in slots(self._kind).values():
+            if message.startswith(f"{slot.label}: "):
+                message = column_words(self._kind, slot.name, slot.label)[0] + message.removeprefix(slot.label)
+                break
         self.problem.setText(message[:1].upper() + message[1:])
         self.problem.setVisible(bool(message))
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
 
@@ -16,6 +16,7 @@ from planner.formulas.group.hardware import Hardware
 from planner.report.charts.kinds import Axis, Chart, Curve, Notice, Plot
 from planner.report.charts.palette import Hue
 from planner.report.page import Answer, Cell, ChartMaker, Row, Table, Verdict
+from planner.report.pages.catalog_words import column_words
 from planner.sheet import Confidence, Setting, Source
 from planner.sheet import units as u
 from planner.sheet.formatting import UNKNOWN, describe, format_number, significant
@@ -29,7 +30,7 @@ _LOG_SPAN = 50
 """Values that differ by more than this factor get a log axis."""
 
 # The passes marked on the roofline, and the tokens that each takes through the weights at once.
-_PASSES = (("Writing 1 answer", 1), ("Writing 64 answers", 64), ("Reading a prompt of 2,048 tokens", 2048))
+_PASSES = (("Writing 1 answer", 1), ("Writing 64 answers", 64), ("Reading 2,048 tokens", 2048))
 _ROOFLINE_WIDTH = 8192
 """The side of the weight matrix, as in Llama 3.1 70B."""
 
@@ -45,6 +46,7 @@ class Attribute:
     """In base units, where there is a unit."""
     source: Callable[[Entry], Source]
     is_year: bool = False
+    tip: str = ""
 
     @property
     def heading(self) -> str:
@@ -107,8 +109,8 @@ def _cache_per_token(model: Model) -> float:
 _MODEL_FIGURES = (
     _from_shape("shape.parameters", "Parameters", _BILLIONS, lambda model: model.parameters),
     _from_shape("shape.active_parameters", "Active parameters", _BILLIONS, lambda model: model.active_parameters),
-    _from_shape("shape.cache", "BF16 cache a token, within windows", u.KB, _cache_per_token),
-    _from_shape("shape.state", "Recurrent state a sequence", u.MB, lambda model: model.state_bytes),
+    _from_shape("shape.cache", "Cache for each token", u.KB, _cache_per_token),
+    _from_shape("shape.state", "State for each conversation", u.MB, lambda model: model.state_bytes),
 )
 _COLUMN_PLACES = {
     "price_usd": -5,
@@ -119,10 +121,19 @@ _COLUMN_PLACES = {
     "brief_name": 1,
 }
 """Columns that move to the front or the back."""
-_FIRST_PLOTS: dict[type[Entry], tuple[str, str]] = {
-    System: ("max_kw", "price_usd"),
-    Model: ("shape.parameters", "shape.cache"),
+_ACCELERATOR_PLACES = {"vendor": -1, "brief_name": 1}
+"""Few are sold on their own, so their prices stay at the back."""
+_FIRST_PLOTS = {
+    "accelerators": ("memory_gb", "bf16_tflops"),
+    "systems": ("max_kw", "price_usd"),
+    "models": ("shape.parameters", "shape.cache"),
+    "drives": ("capacity_tb", "price_usd"),
+    "storage": ("usable_tb", "read_gb_s"),
+    "switches": ("port_gbit_s", "price_usd"),
+    "guidelines": ("low", "high"),
+    "optics": ("rate_gbit_s", "price_usd"),
 }
+_SURENESS_TIP = "Published by its maker, reported second-hand, an estimate, or entered by you."
 
 
 def attributes(kind: type[Entry], catalog: Catalog | None = None) -> list[Attribute]:
@@ -138,16 +149,21 @@ def attributes(kind: type[Entry], catalog: Catalog | None = None) -> list[Attrib
         Attribute(field, column.label, column.unit, reader(field), partial(_source, field), field == "year")
         for field, column in kind.columns().items()
     )
-    stored.sort(key=lambda attribute: _COLUMN_PLACES.get(attribute.id, 0))
-    return [name, *(_MODEL_FIGURES if kind is Model else ()), *stored]
+    places = _ACCELERATOR_PLACES if kind is Accelerator else _COLUMN_PLACES
+    stored.sort(key=lambda attribute: places.get(attribute.id, 0))
+    return [_worded(kind, each) for each in (name, *(_MODEL_FIGURES if kind is Model else ()), *stored)]
+
+
+def _worded(kind: type[Entry], attribute: Attribute) -> Attribute:
+    label, tip = column_words(kind, attribute.id, attribute.label)
+    return replace(attribute, label=label, tip=tip)
 
 
 def first_plot(kind: type[Entry]) -> tuple[Attribute, Attribute]:
     """The x and y to start from: a pair that says something about the kind, or else its first two figures."""
-    figures = [attribute for attribute in attributes(kind) if attribute.unit]
-    wanted = _FIRST_PLOTS.get(kind, ())
-    pair = [attribute for attribute in figures if attribute.id in wanted] or figures[:2]
-    return pair[0], pair[-1]
+    figures = {attribute.id: attribute for attribute in attributes(kind) if attribute.unit}
+    x, y = _FIRST_PLOTS.get(kind.kind) or list(figures)[:2]
+    return figures[x], figures[y]
 
 
 def entries_in_use(sized: EvaluatedDesign) -> set[tuple[str, str]]:
@@ -171,10 +187,11 @@ def catalog_table(kind: type[Entry], entries: Sequence[Entry], sized: EvaluatedD
         is_used = (entry.kind, entry.id) in in_use
         rows.append(Row([name.cell(entry, marked=is_used), *(each.cell(entry) for each in rest), *provenance]))
     headings = (name.heading, *(each.heading for each in rest), "How sure", "Date", "Source", "Id")
-    note, hardware = f"{ESTIMATE_MARK} marks an estimate. Bold names are in this design.", sized.shown_group.hardware
+    note, hardware = f"{ESTIMATE_MARK} is an estimate. Bold is in this design.", sized.shown_group.hardware
     if kind is Accelerator and isinstance(hardware, Hardware) and (why := hardware.gpu.entry.why_memory_differs()):
         note += f" {hardware.gpu.entry.short_name}: {why}"
-    return Table(kind.title, headings, rows, note)
+    tips = dict(enumerate((*(each.tip for each in rest), _SURENESS_TIP), 1))
+    return Table(kind.title, headings, rows, note, tips)
 
 
 def side_by_side(entries: Sequence[Entry], catalog: Catalog | None = None) -> Table:
@@ -204,8 +221,8 @@ def scatter(entries: Sequence[Entry], x: Attribute, y: Attribute, sized: Evaluat
         if group := [entry for entry in known if ((entry.kind, entry.id) in in_use) is is_used]:
             points = ([attribute.number(entry) for entry in group] for attribute in (x, y))
             curves.append(Curve(name, next(points), next(points), hue, "points", [entry.short_name for entry in group]))
-    left_out = f"; {len(entries) - len(known)} of {len(entries)} lack a figure" if len(known) < len(entries) else ""
-    finding = f"{y.heading}: {top.name} is highest, at {y.cell(top).text}{left_out}"
+    among = f" of the {len(known)} with both figures" * (len(known) < len(entries))
+    finding = f"{y.heading}: {top.short_name} is highest{among}, at {y.cell(top).text}"
     return Plot(subject, finding, _axis(x, known), _axis(y, known), curves)
 
 
@@ -231,14 +248,14 @@ def memory_wall(sized: EvaluatedDesign, _workload_id: str = "") -> Chart:
         return Notice(subject, "The catalog needs accelerators of at least two years.")
     curves = []
     for name, field, hue in (
-        ("Dense BF16 compute", "bf16_tflops", Hue.BLUE),
-        ("Memory bandwidth", "memory_bandwidth_gb_s", Hue.ORANGE),
+        ("16-bit computing speed", "bf16_tflops", Hue.BLUE),
+        ("Memory speed", "memory_bandwidth_gb_s", Hue.ORANGE),
     ):
         best = [max((chip for since, chip in dated if since <= year), key=attrgetter(field)) for year in years]
         growth = [getattr(chip, field) / getattr(best[0], field) for chip in best]
         curves.append(Curve(name, years, growth, hue, labels=[chip.short_name for chip in best]))
     compute, bandwidth = (significant(curve.y[-1], 2) for curve in curves)
-    finding = f"Since {years[0]}, compute has grown {compute}×, and memory bandwidth {bandwidth}×"
+    finding = f"Since {years[0]}, computing speed has grown {compute}×, and memory speed {bandwidth}×"
     return Plot(
         subject, finding, Axis("Year", u.CALENDAR_YEAR), Axis(f"Times the best of {years[0]}", log=True), curves
     )
@@ -265,7 +282,7 @@ def roofline(sized: EvaluatedDesign, _workload_id: str = "") -> Chart:
 
     speeds = reached(marks)
     curves = (
-        Curve(f"{name}, dense BF16", corners, reached(corners), Hue.BLUE),
+        Curve(f"{name}, in 16 bits", corners, reached(corners), Hue.BLUE),
         Curve("Through a 70B model’s weights", marks, speeds, Hue.ORANGE, "points", [label for label, _ in _PASSES]),
     )
     decode, prefill = (describe(speed / peak, u.FRACTION, figures=2) for speed in (speeds[0], speeds[-1]))
@@ -286,7 +303,7 @@ def catalog_answer(sized: EvaluatedDesign) -> Answer:
     gpu = hardware.gpu
     memory, bandwidth, compute = map(sized.text, (gpu.memory, gpu.bandwidth, gpu.bf16))
     headline = f"{has} {sized.number(hardware.gpus)} × {gpu.entry.short_name}, each with {memory} of usable memory."
-    detail = f"Each reads its memory at {bandwidth}, and computes at up to {compute} (dense BF16)."
+    detail = f"Each reads its memory at {bandwidth}, and computes at up to {compute} on 16-bit numbers (BF16)."
     is_known = all(math.isfinite(sized[line]) for line in (gpu.memory, gpu.bandwidth, gpu.bf16))
     return Answer(Verdict.GOOD if is_known else Verdict.CAUTION, headline, detail=detail)
 

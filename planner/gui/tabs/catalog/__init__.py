@@ -17,7 +17,7 @@ from planner.gui.widgets.focus_bar import FocusBar
 from planner.report.pages.catalog import catalog_answer
 from planner.sheet import Topic
 
-_SIDE_WIDTH = 24
+_SIDE_WIDTH = 27
 """In widths of the letter M."""
 
 

@@ -1,6 +1,7 @@
 """The table of one kind of entry, with the buttons that act on the selected rows."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,8 @@ from planner.catalog.compute import Accelerator, System
 from planner.catalog.entry import Entry
 from planner.gui.document import Document
 from planner.gui.widgets import messages
-from planner.gui.widgets.basics import IconButton, column, label, row
+from planner.gui.widgets.basics import IconButton, column, row, table_note
+from planner.gui.widgets.columns import on_two_lines
 from planner.gui.widgets.details import filter_box
 from planner.gui.widgets.table_view import ReportTableView
 from planner.report.line_names import full_label
@@ -39,7 +41,7 @@ class EntryTable(QFrame):
         self._by_row: dict[int, Entry] = {}
         self._compared: list[Entry] = []
         self.table, self.comparison = ReportTableView(), ReportTableView()
-        self.filter, self.note = filter_box("Filter the catalog"), label(role="muted", wrap=True)
+        self.filter, self.note = filter_box("Filter the catalog"), table_note()
         self.use, self.compare = self._button("Use in design", self._use), QPushButton("Side by side")
         self.add = self._button("Add…", lambda: self._actions.add(self.kind))
         self.duplicate = self._button("Duplicate…", lambda: self._actions.duplicate(self.selected()[0]))
@@ -55,6 +57,7 @@ class EntryTable(QFrame):
         self.use.setProperty("role", "primary")
         self.comparison.hide()
         self.table.freeze_first_column()
+        self.table.keep_rows_on_one_line()
         self.setProperty("role", "card")
         editing = (self.add, self.duplicate, self.what_if, self.edit, self.delete, self.export, self.enlarge)
         self._first_tools, self._editing = row(self.filter, self.use, self.compare, None, spacing=5), QWidget()
@@ -95,7 +98,7 @@ class EntryTable(QFrame):
         entries = [*sized.library.all(kind), *own]
         table = catalog_table(kind, entries, sized)
         self._by_row = {id(listed): entry for listed, entry in zip(table.rows, entries, strict=True)}
-        self.table.show_table(table)
+        self.table.show_table(replace(table, columns=[on_two_lines(heading) for heading in table.columns]))
         self._show_comparison()
 
     def listed(self) -> list[Entry]:

@@ -15,7 +15,7 @@ from planner.report.page import ChartMaker
 from planner.report.pages.catalog import CATALOG_CHARTS, attributes, first_plot, scatter
 from planner.sizing.evaluated_design import EvaluatedDesign
 
-_ROOM_FOR_NAMES = 430
+_ROOM_FOR_NAMES = 400
 
 
 class CatalogCharts(ChartDeck):
@@ -28,7 +28,7 @@ class CatalogCharts(ChartDeck):
             (self.x_column, "Column on the horizontal axis"),
         ):
             box.setAccessibleName(name)
-            box.setMinimumContentsLength(18)
+            box.setMinimumContentsLength(24)
             box.setMinimumWidth(90)
             box.committed.connect(self._choose_columns)
         chooser = QWidget()
@@ -51,7 +51,7 @@ class CatalogCharts(ChartDeck):
             x, y = first_plot(kind)
             self.x_column.show_options(options, x.id)
             self.y_column.show_options(options, y.id)
-            self._plot(first=1 if kind is Accelerator else 0)
+            self._plot(first=0)
         elif earlier[1] != entries:
             self._plot(first=self.first)
         else:

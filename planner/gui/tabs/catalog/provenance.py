@@ -24,12 +24,13 @@ class Provenance(QTextBrowser):
 
     def show_source(self, entry: Entry | None, attribute: Attribute | None) -> None:
         if entry is None:
-            self.setPlainText("Select any value to see its source, its date and how sure it is.")
+            self.setPlainText("Select any value to see what it means, its source, its date and how sure it is.")
             return
         source = attribute.source(entry) if attribute else entry.source_of()
         paragraphs = [f"<b>{escape(entry.name)}</b>"]
         if attribute:
             paragraphs.append(escape(f"{attribute.heading}: {attribute.cell(entry).text}"))
+            paragraphs.append(escape(attribute.tip))
         if attribute and not attribute.applies_to(entry):
             paragraphs.append("It has no GPUs.")
         elif attribute and entry.is_lacking(attribute.id):
