@@ -1,6 +1,7 @@
 """What a chart must show to be read rightly."""
 
 import math
+import re
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,7 @@ from planner.report.charts.handles import Handle, handles_for
 from planner.report.charts.kinds import Axis
 from planner.report.charts.palette import Hue
 from planner.report.charts.scales import bar_scale, bar_spans, scale_between, scale_for
+from planner.report.pages import fit_serving, fit_training
 from planner.report.pages.center_drawings import rack_contents
 from planner.report.pages.chart_names import chart_named
 from planner.report.studies import risk
@@ -89,3 +91,10 @@ def test_a_timelines_data_is_its_years(starter):
     sized = edit(starter, {"design.last_year": "2040"})
     heading, (_, first, last) = chart_rows(chart_named(sized, "fleet-timeline"), "USD")
     assert (heading[1:], first, last) == (("First year", "Last year"), sized["design.first_year"], 2040)
+
+
+@pytest.mark.parametrize(("view", "w"), [(fit_training.VIEW, "train"), (fit_serving.VIEW, "serve")])
+def test_other_layouts_are_named_in_words_before_their_initials(starter, view, w):
+    names = [row.cells[0].text for row in view.tables[0].make(starter, w).rows]
+    assert names and not any(re.search(r"\b[TPCED]P\b", name.partition("(")[0]) for name in names)
+    assert fit_serving.layout_name(4, 2, 0, 0) == "Each layer on 4 GPUs, 2 stages (TP 4, PP 2)"

@@ -44,7 +44,7 @@ def test_storage_that_is_assumed_is_said_until_it_is_entered(twice):
     assumed = edit(twice, {"storage.fast_owned": "unknown"})
     sentence = assumed_storage(assumed)
     assert sentence and budget.answer(assumed).sentence.endswith(sentence)
-    capacity = sentence.partition("to have ")[2].partition(" of ")[0]
+    capacity = sentence.partition(" of ")[0].strip()
     entered, none = (edit(twice, {"storage.fast_owned": text}) for text in (capacity, "0"))
     capital = twice.parts.budget.capital.all_years.key
     assert assumed[capital] == entered[capital] < none[capital]

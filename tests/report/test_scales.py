@@ -25,7 +25,7 @@ def test_a_scale_holds_its_values_and_its_ticks(unit, log, snug, values):
 @pytest.mark.parametrize(
     ("axis", "values", "title", "ticks"),
     [
-        (Axis("Cost", u.MONEY), [0, 1.4e6], "Cost (EUR)", ["€0", "€500k", "€1M", "€1.5M"]),
+        (Axis("Cost", u.MONEY), [0, 1.4e6], "Cost (EUR)", ["€0", "€500,000", "€1M", "€1.5M"]),
         (Axis("Lost", u.FRACTION), [0, 0.14], "Lost (%)", ["0%", "5%", "10%", "15%"]),
         (Axis("Cache", u.GB), [0, 14e12], "Cache (TB)", ["0", "5", "10", "15"]),
         (Axis("Cache", u.GB, log=True), [1e8, 1e11], "Cache", ["100 MB", "1 GB", "10 GB", "100 GB"]),

@@ -136,6 +136,8 @@ class Box:
     hue: Hue | None = None
     outlined: bool = True
     tip: str = ""
+    brief: str = ""
+    """Written where the text does not fit."""
 
 
 @record

@@ -173,8 +173,6 @@ def _round_step(least: float, unit: Unit) -> float:
 def _tick_text(value: float, unit: Unit, currency: str) -> str:
     if unit.binary_prefixes and value >= 1024 and value % 1024 == 0:
         return f"{value / 2**20:g}M" if value % 2**20 == 0 else f"{value / 1024:g}k"
-    if unit is not u.FRACTION and 1e5 <= abs(value / unit.scale) < 1e6 and value / unit.scale % 1000 == 0:
-        return short_text(value / 1000, unit, currency, 6) + "k"
     text = short_text(value, unit, currency, 6)
     return text + "0" if unit.is_money and text[-2:-1] == "." else text
 

@@ -12,4 +12,4 @@ def assumed_storage(sized: EvaluatedDesign) -> str:
     capacity = sized[gear.stocks["fast_storage"].held[0]] * sized[fast.block_capacity]
     if not (capacity > 0 and math.isnan(sized[gear.fast_storage_owned])):
         return ""
-    return f" You are assumed to have {said(sized, capacity, fast.block_capacity)} of fast storage already."
+    return f" {said(sized, capacity, fast.block_capacity)} of fast storage is assumed to be in place."

@@ -25,6 +25,13 @@ GEAR_HUES = {
     "cooling": Hue.SKY,
 }
 
+_BRIEF_NAMES = {
+    "servers": "Servers",
+    "network": "Switches",
+    "storage": "Storage",
+    "management": "Admin",
+    "cooling": "Cooling",
+}
 _RACKS_DRAWN = 8
 _MOST_PLACED = 100_000
 _BOXES_IN_A_LEVEL, _LABEL_WIDTH = 8, 3.4
@@ -141,15 +148,16 @@ def _rack(sized: EvaluatedDesign, x: float, height: float, name: str, devices: S
         first, last = math.floor(y) + 1, math.ceil(y + device.height)
         place = f"{name}, U{first}" + f"–{last}" * (last > first)
         tip = f"{place}\n{title}: {device.height:g} U, {said(sized, device.power, load)}"
-        text = device.title if device.height >= row else ""
-        boxes.append(Box(x + 0.03, y, 0.94, device.height, text, _look(sized, device)[1], tip=tip))
+        text, brief = (device.title, "Server" * (device.category == "servers")) if device.height >= row else ("", "")
+        boxes.append(Box(x + 0.03, y, 0.94, device.height, text, _look(sized, device)[1], tip=tip, brief=brief))
         y += device.height
-    thin = Counter(device.title for device in devices if device.height < row)
+    thin = Counter((device.title, device.category) for device in devices if device.height < row)
     each = min((height - y) / max(len(thin), 1), 1.2 * row)
     if each < 0.6 * row:
         y, each = max(y, height), 0.7 * row
-    for order, (title, count) in enumerate(thin.items()):
-        boxes.append(Box(x, y + order * each, 1, each, f"{title}:\N{NO-BREAK SPACE}{grouped(count)}", outlined=False))
+    for order, ((title, category), count) in enumerate(thin.items()):
+        text, brief = (f"{words}:\N{NO-BREAK SPACE}{grouped(count)}" for words in (title, _BRIEF_NAMES[category]))
+        boxes.append(Box(x, y + order * each, 1, each, text, outlined=False, brief=brief))
     power = said(sized, sum(device.power for device in devices), load)
     caption = [Box(x, -row * line, 1, row, text, outlined=False) for line, text in ((1, name), (1.8, power))]
     return boxes + caption

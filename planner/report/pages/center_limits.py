@@ -53,9 +53,12 @@ def limits_chart(sized: EvaluatedDesign, _: str = "") -> Chart:
     if not limited:
         return Notice(subject, "No limit is set. Enter the room's power, its rack positions or a budget.")
     bars = series(shown, "Allowed", [a.nodes for a in limited], Hue.SKY)
+    # These two have no bar of their own.
+    fills_racks = shown.plain(sized.parts.headroom.binding) in ("rack power", "rack weight")
     return Bars(
         subject,
-        node_limit(sized),
+        node_limit(sized)
+        + ", which fills the rack positions" * (fills_racks and shown[sized.parts.headroom.nodes] > 0),
         [a.title for a in limited],
         Axis("Nodes allowed" + ", in every year and beside the other groups" * sized.is_fleet, u.COUNT),
         [bars if group is sized.parts.first else BarSeries(bars.name, bars.values, bars.hue)],

@@ -1,6 +1,7 @@
 """Will it fit, for an inference service."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from planner.sizing.layouts import Layouts
 from planner.sizing.serving_search import serving_layouts
 from planner.studies.fit import with_free_layout
 
+_TERMS = "TP is tensor parallelism, PP pipeline, EP expert and DP data parallelism."
 _RUNNERS_UP = 10
 
 
@@ -95,19 +97,31 @@ def formats_chart(sized: EvaluatedDesign, w: str) -> Chart:
 
 
 def layout_name(tp: float, pp: float, attention_dp: float, disaggregated: float) -> str:
-    split = f"EP {tp:.0f}, attention DP" if attention_dp else f"TP {tp:.0f}"
-    return split + f", PP {pp:.0f}" * (pp > 1) + ", two pools" * bool(disaggregated)
+    """In plain words, and then as an engineer would write it."""
+    layers = f"Each layer on {tp:.0f} GPUs" if tp > 1 else "One GPU" + " a stage" * (pp > 1)
+    words = f"Experts on {tp:.0f} GPUs" if attention_dp else layers
+    terms = (f"EP {tp:.0f}, attention DP" if attention_dp else f"TP {tp:.0f}") + f", PP {pp:.0f}" * (pp > 1)
+    return f"{words}{_stages_and_pools(pp, disaggregated)} ({terms})"
 
 
-def _layouts(sized: EvaluatedDesign, w: str) -> tuple[Layouts, list[str]]:
+def _point_name(tp: float, pp: float, attention_dp: float, disaggregated: float) -> str:
+    gpus = f"{tp * pp:.0f} GPU{'s' * (tp * pp > 1)} a copy"
+    return gpus + ", by experts" * bool(attention_dp) + _stages_and_pools(pp, disaggregated)
+
+
+def _stages_and_pools(pp: float, disaggregated: float) -> str:
+    return f", {pp:.0f} stages" * (pp > 1) + ", two pools" * bool(disaggregated)
+
+
+def _layouts(sized: EvaluatedDesign, w: str, name: Callable[..., str]) -> tuple[Layouts, list[str]]:
     serving = sized.parts.serving[w]
     layouts = serving_layouts(sized, serving, sized.parts.hardware_of(w), sized.parts.deployments[w])
     rows = zip(*(layouts[line][:_RUNNERS_UP].tolist() for line in serving.service.layout), strict=True)
-    return layouts, [layout_name(*row) for row in rows]
+    return layouts, [name(*row) for row in rows]
 
 
 def layouts_chart(sized: EvaluatedDesign, w: str) -> Chart:
-    serving, (layouts, names) = sized.parts.serving[w], _layouts(sized, w)
+    serving, (layouts, names) = sized.parts.serving[w], _layouts(sized, w, _point_name)
     subject, traffic, gpus = (
         "Ways to split the model, by memory and speed",
         serving.service.traffic,
@@ -121,7 +135,7 @@ def layouts_chart(sized: EvaluatedDesign, w: str) -> Chart:
     memory = layouts[serving.memory.needed][: len(names)].tolist()
     others, stages = range(1, len(names)), layouts[serving.service.pp]
     groups = (
-        ("Pipelines, ranked lower as untested", [at for at in others if stages[at] > 1], Hue.GREY),
+        ("In stages, ranked lower as untested", [at for at in others if stages[at] > 1], Hue.GREY),
         ("Runners-up", [at for at in others if stages[at] == 1], Hue.GREEN),
         ("Best", [0], Hue.BLUE),
     )
@@ -141,7 +155,7 @@ def layouts_chart(sized: EvaluatedDesign, w: str) -> Chart:
 
 
 def runners_up(sized: EvaluatedDesign, w: str) -> Table:
-    serving, (layouts, names) = sized.parts.serving[w], _layouts(sized, w)
+    serving, (layouts, names) = sized.parts.serving[w], _layouts(sized, w, layout_name)
     shown = (
         serving.memory.needed,
         serving.speed.peak_throughput,
@@ -159,13 +173,19 @@ def runners_up(sized: EvaluatedDesign, w: str) -> Table:
                 {key: write_value(sized.line(key), values[i]) for key, values in layouts.inputs.items()},
             )
         )
-    columns = ("Layout", "Memory needed", "Peak output", "Time for each token", "GPUs for the load", "Verdict")
-    note = (
-        "Those that meet the latency targets on the fewest GPUs come first, and without a pipeline if they can. "
-        "Two pools, one to read prompts and one to write answers, must save a node's GPUs. "
-        "TP splits each layer over GPUs, PP splits the layers among them, and EP spreads the experts."
+    columns = (
+        "How a copy is split",
+        "Memory needed",
+        "Peak output",
+        "Time for each token",
+        "GPUs for the load",
+        "Verdict",
     )
-    return Table("Other ways to split the model over GPUs", columns, rows, note)
+    note = (
+        "Those that answer fast enough on the fewest GPUs come first. Stages, which each hold some of the layers, rank "
+        "lower. Two pools, one to read prompts and one to write answers, must save a node's GPUs."
+    )
+    return Table("Other ways to split the model over GPUs", columns, rows, note, {0: _TERMS})
 
 
 VIEW = View(

@@ -19,13 +19,33 @@ from planner.sizing.training_search import training_layouts
 from planner.studies.fit import with_free_layout
 
 _PART_HUES = (Hue.BLUE, Hue.SKY, Hue.PURPLE, Hue.ORANGE, Hue.YELLOW, Hue.GREY)
-_DEGREES = ("tp", "pp", "cp", "ep", "dp")
+_DEGREES = {
+    "tp": "each layer on {} GPUs",
+    "pp": "{} stages",
+    "cp": "each text on {} GPUs",
+    "ep": "experts on {} GPUs",
+    "dp": "{} copies",
+}
+_COLUMNS = {
+    "How the job is split": "TP is tensor parallelism, PP pipeline, CP context, EP expert and DP data parallelism.",
+    "Memory": "On the fullest GPU.",
+    "Speed of each GPU": "A token is a word, or part of one.",
+    "Verdict": "",
+    "Recomputation": "Working results out twice rather than keeping them, which trades time for memory.",
+    "ZeRO": "What the copies share out: 1 the optimizer, 2 the gradients too, 3 the weights too.",
+    "Micro-batch": "The texts that a GPU works on at once.",
+    "Virtual stages": "The slices into which each stage is cut, so that GPUs wait less for one another.",
+}
 _RUNNERS_UP = 12
 _POINTS_SHOWN = 120
 
 
 def _split(degrees: dict[str, float]) -> str:
-    return ", ".join(f"{name.upper()} {grouped(value)}" for name, value in degrees.items() if value > 1) or "One GPU"
+    """In plain words, and then as an engineer would write it."""
+    used = {name: grouped(value) for name, value in degrees.items() if value > 1}
+    words = ", ".join(_DEGREES[name].format(value) for name, value in used.items())
+    terms = ", ".join(f"{name.upper()} {value}" for name, value in used.items())
+    return f"{words[0].upper()}{words[1:]} ({terms})" if used else "One GPU"
 
 
 @with_place
@@ -162,27 +182,19 @@ def runners_up(sized: EvaluatedDesign, w: str) -> Table:
             continue
         changes = {key: write_value(sized.line(key), values[i]) for key, values in layouts.inputs.items()}
         in_use = all(sized[key] == values[i] for key, values in layouts.inputs.items())
-        cells = [Cell(name, marked=in_use), Cell(changes[layout.recompute.key])]
-        for line in (layout.zero_stage, layout.micro_batch, layout.virtual_stages, memory.reserved, speed):
-            cells.append(Cell(said(sized, layouts[line][i], line), float(layouts[line][i])))
-        rows[name] = Row(
-            [*cells, Cell(write_value(memory.verdict, np.nan_to_num(layouts[memory.verdict][i], nan=2)))], changes
+        needed, rate, *settings = (
+            Cell(said(sized, layouts[line][i], line), float(layouts[line][i]))
+            for line in (memory.reserved, speed, layout.zero_stage, layout.micro_batch, layout.virtual_stages)
         )
-    columns = (
-        "Layout",
-        "Recomputation",
-        "ZeRO",
-        "Micro-batch",
-        "Virtual stages",
-        "Memory",
-        "Speed of each GPU",
-        "Verdict",
-    )
+        verdict = Cell(write_value(memory.verdict, np.nan_to_num(layouts[memory.verdict][i], nan=2)))
+        cells = [Cell(name, marked=in_use), needed, rate, verdict, Cell(changes[layout.recompute.key]), *settings]
+        rows[name] = Row(cells, changes)
     note = (
-        "The best of each split, holding fixed what you have set. TP splits each layer over GPUs, PP splits the "
-        "layers among them, CP splits each sequence, EP spreads the experts, and DP makes copies of the model."
+        "The best of each split, holding fixed what you have set. Stages each hold some of the model's layers, "
+        "and copies each train on their own data."
     )
-    return Table("Other ways to split the job over GPUs", columns, list(rows.values()), note)
+    tips = dict(enumerate(_COLUMNS.values()))
+    return Table("Other ways to split the job over GPUs", tuple(_COLUMNS), list(rows.values()), note, tips)
 
 
 VIEW = View(

@@ -22,6 +22,7 @@ RANKS = (10, 50, 90)
 
 _TORNADO_BARS, _MOST_NAMED = 7, 3
 _CASES = ("low case: 1 in 10 is less", "middle case", "high case: 1 in 10 is more")
+_CASE_NAMES = ("Low", "Middle", "High")
 _LIKELY, _POSSIBLE = 0.5, 0.1
 _UNPRICED = "The servers have no price, so the costs cannot be judged. Enter a quote on the Budget tab."
 
@@ -132,7 +133,8 @@ def percentile_table(risk: Risk, start: date) -> Table:
         if spread.line.owner in sized.parts.checkpoints:
             dates = [Cell(_date_after(start, seconds), seconds) for seconds in (sized[key], *values)]
             rows.append(Row([Cell(f"{sized.owner(key)}: finish date, from {_date_after(start, 0)}"), *dates]))
-    return Table("Percentiles", ("Result", "Planned", *(f"P{rank}" for rank in RANKS)), rows, assumptions(risk))
+    cases = (f"{name} (P{rank})" for name, rank in zip(_CASE_NAMES, RANKS, strict=True))
+    return Table("Percentiles", ("Result", "Planned", *cases), rows, assumptions(risk))
 
 
 def _date_after(start: date, seconds: float) -> str:
@@ -210,7 +212,7 @@ def spread_chart(risk: Risk, key: str = "") -> Chart:
     for limited, breach in ((counted, risk.budget), (risk.power.limit.use, risk.power)):
         if line is limited and math.isfinite(sized[limit := breach.limit.limit]):
             rules.append(Rule(f"{limit.label} {sized.text(limit)}", sized[limit], "x"))
-    labels = [f"P{rank} {text}" for rank, text in zip(RANKS, texts, strict=True)]
+    labels = [f"{name} {text}" for name, text in zip(_CASE_NAMES, texts, strict=True)]
     return Plot(
         subject,
         f"{label}: {texts[0]} to {texts[2]} in 8 cases of 10",
@@ -218,7 +220,9 @@ def spread_chart(risk: Risk, key: str = "") -> Chart:
         Axis("Chance of no more than this", u.FRACTION),
         [
             Curve("Samples", [spread.percentile(rank) for rank in ranks], [rank / 100 for rank in ranks], Hue.BLUE),
-            Curve("P10, P50, P90", marks, [rank / 100 for rank in RANKS], Hue.ORANGE, "points", labels),
+            Curve(
+                "1, 5 and 9 cases in 10 are less", marks, [rank / 100 for rank in RANKS], Hue.ORANGE, "points", labels
+            ),
         ],
         rules,
     )

@@ -282,18 +282,16 @@ def search_chart(found: Recommendation) -> Chart:
     if not passing:
         return Notice(subject, in_turn(*_nothing_passes(found)))
     shown = {place: each for place, each in enumerate(passing, start=1) if place < _BARS or not bought(each)}
-    names, designs = [f"{place}. {short_title(design)}" for place, design in shown.items()], list(shown.values())
+    names, designs = [f"#{place}: {short_title(design)}" for place, design in shown.items()], list(shown.values())
     if not ranks_on_demand(best):
         works = BarSeries("If kept busy", [design[ranking_line(design)] for design in designs], Hue.BLUE)
         finding = f"If kept busy, the best design's work costs {_cost_text(best)}"
         return Bars(subject, finding, names, Axis("Cost of work", ranking_line(best).unit), [works])
     costs = [(design, design.parts.budget.demand_cost) for design in designs]
     series = [
-        BarSeries(
-            "Capital, less the value left", [d[c.capital_part] - d[c.value_left_part] for d, c in costs], Hue.BLUE
-        ),
-        BarSeries("Running costs", [d[c.running_part] for d, c in costs], Hue.SKY),
-        BarSeries("Rent", [d[c.rent_part] for d, c in costs], Hue.ORANGE),
+        BarSeries("Capital, less value left", [d[c.capital_part] - d[c.value_left_part] for d, c in costs], Hue.BLUE),
+        BarSeries("Running costs", [d[c.running_part] for d, c in costs], Hue.ORANGE),
+        BarSeries("Rent", [d[c.rent_part] for d, c in costs], Hue.GREY),
     ]
     cost = best.parts.budget.demand_cost
     rules = [Rule(f"Rent it all: {best.text(cost.renting_only)}", best[cost.renting_only])]

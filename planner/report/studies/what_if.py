@@ -65,7 +65,10 @@ def what_if_answer(question: WhatIfQuestion, tried: Mapping[str, float]) -> Answ
             f"{label}: {sized.text(result)} as planned{against}.",
             "Move a slider to see what changes it.",
         )
-        return Answer(Verdict.GOOD, headline, [Figure(sized.text(result), "planned", result.key)], detail)
+        figures = [Figure(sized.text(result), "planned", result.key)]
+        if math.isfinite(rent):
+            figures.append(Figure(said(sized, rent, result), "to rent everything", renting_line(sized).key))
+        return Answer(Verdict.GOOD, headline, figures, detail)
     setting = " and ".join(
         f"“{input_name(probe, sized.line(key))}” at {value_text(sized, sized.line(key), tried[key])}" for key in changes
     )
@@ -132,7 +135,7 @@ def sweep_chart(question: WhatIfQuestion, tried: Mapping[str, float], progress: 
     values = probe.at({**tried, line.key: steps}, progress)
     if not np.isfinite(values).any():
         return Notice(subject, f"“{y_label}” is unknown at every one of these values.")
-    held = " (GPU splits as planned)" if probe.solved_lines() and not probe.solving else ""
+    held = ", with models split as planned" if probe.solved_lines() and not probe.solving else ""
     finding, y = _extent(sized, result, values) + held, Axis(y_label, result.unit)
     if isinstance(line, Worded):
         return Bars(subject, finding, line.options, y, [BarSeries(y_label, _gapped(values), Hue.BLUE)])
@@ -141,9 +144,9 @@ def sweep_chart(question: WhatIfQuestion, tried: Mapping[str, float], progress: 
     curves = [Curve(name or y_label, steps.tolist(), _gapped(values), Hue.BLUE)]
     if moved:
         as_planned = _gapped(probe.at({line.key: steps}, progress))
-        curves.append(Curve(f"{moved[0].label} as planned", steps.tolist(), as_planned, Hue.GREY, "dashed"))
+        curves.append(Curve(f"{moved[0].label} as planned", steps.tolist(), as_planned, Hue.SKY, "dashed"))
     if np.isfinite(rents := _renting(probe, {**tried, line.key: steps})).any():
-        curves.append(Curve("Rent everything", steps.tolist(), _gapped(rents), Hue.PURPLE, "dashed"))
+        curves.append(Curve("Rent everything", steps.tolist(), _gapped(rents), Hue.GREY, "dashed"))
     if span.low <= sized[line] <= span.high:
         curves.append(Curve("Planned", [sized[line]], [sized[result]], Hue.INK, "points"))
     if _changed(sized, tried):

@@ -108,7 +108,7 @@ def scale_chart(sized: EvaluatedDesign, w: str) -> Chart:
         "Useful training time, by the size of the job",
         finding,
         Axis("GPUs in the job", log=True),
-        Axis("Useful time (goodput)", u.FRACTION),
+        Axis("Useful time", u.FRACTION),
         curves,
     )
 
