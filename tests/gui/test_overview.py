@@ -107,3 +107,15 @@ def test_a_lost_last_plan_is_named_once_over_the_starter(
     third = open_window()
     qtbot.wait(20)
     assert not shown_messages(third)
+
+
+def test_a_tall_window_gives_its_room_to_the_charts_and_an_edit_moves_nothing(qtbot, window):
+    tab = settled(qtbot, window)
+    window.resize(1920, 1080)
+    qtbot.waitUntil(lambda: tab.options.height() > 3 * tab.concerns.height())
+    assert not any(each.verticalScrollBar().maximum() for each in (tab.purchases, tab.concerns))
+    places = [card.geometry() for card in (*tab.cards, tab.options)]
+    window.document.edit({"site.energy_price": "0.2"})
+    qtbot.wait(1)
+    assert [card.geometry() for card in (*tab.cards, tab.options)] == places
+    assert tab.options.view.childAt(tab.options.view.rect().center()).text() == "Working it out…"

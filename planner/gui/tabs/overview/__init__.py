@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QCoreApplication, QEvent, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 
 from planner.gui.document import Document
 from planner.gui.tabs.base import LiveTab
 from planner.gui.tabs.overview.lists import ConcernList, PurchaseList
 from planner.gui.tasks.background import LatestRunner
 from planner.gui.widgets.answer import AnswerBanner
-from planner.gui.widgets.basics import GAP, IconButton, card, column, label, row
+from planner.gui.widgets.basics import GAP, IconButton, card, column, is_on_short_screen, label, row
 from planner.gui.widgets.chart_deck import ChartCard
 from planner.progress import Progress
 from planner.report.charts.kinds import Chart, Notice
@@ -27,8 +28,24 @@ if TYPE_CHECKING:
 _SETTLE_MS = 150
 """The slow part waits this long, so that its thread does not hold up the repaint."""
 _LAYOUT_DEPTH = 3
+_LEAST_LINES = 8
 _OPTIONS, _CONCERNS, _WORKING = "The options", "What could go wrong", "Working it out…"
 _WELCOME = "This plan is an example. Answer four short questions to find out what you should buy, and when."
+
+
+class _Cover(QLabel):
+    """Hides a chart that is out of date. It is in no layout, so showing it moves nothing."""
+
+    def __init__(self, chart: QWidget) -> None:
+        super().__init__(_WORKING, chart)
+        self.setProperty("role", "cover")
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        chart.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        return False
 
 
 class OverviewTab(LiveTab):
@@ -47,7 +64,7 @@ class OverviewTab(LiveTab):
         self.purchases, self.concerns = PurchaseList("What we buy, and when"), ConcernList(_CONCERNS)
         self._concerns_heading = label(role="heading")
         self.cards, self.options = [ChartCard() for _ in CHARTS], ChartCard()
-        self._third = QStackedWidget()
+        self._lists, self._cover = QWidget(), _Cover(self.options.view)
         self.search, self.guide = QPushButton("Find what to buy"), QPushButton("Start with the guide")
         self.welcome = self._welcome()
         self._lay_out()
@@ -84,7 +101,7 @@ class OverviewTab(LiveTab):
             self._show_outlook(self._outlook[1])
             return
         # Figures of an earlier plan must not stand beside these.
-        self._third.setCurrentIndex(0)
+        self._cover.show()
         self._show_concerns([], is_complete=False)
         self._settle.start()
 
@@ -106,6 +123,17 @@ class OverviewTab(LiveTab):
     def _show_outlook(self, found: "Outlook") -> None:
         self._show_options(found.options)
         self._show_concerns(found.concerns)
+        self._fit_lists()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_lists()
+
+    def _fit_lists(self) -> None:
+        """The charts take what the lists do not need. Not while a list is incomplete, or each edit would move them."""
+        lists = (self.purchases, self.concerns)
+        needed = max(_LEAST_LINES * self.fontMetrics().height(), *(each.document().size().height() for each in lists))
+        self._lists.setMaximumHeight(int(needed) + self._concerns_heading.sizeHint().height() + 3 * GAP)
 
     def _show_refusal(self, cause: str) -> None:
         self._show_options(Notice(_OPTIONS, cause))
@@ -113,7 +141,7 @@ class OverviewTab(LiveTab):
 
     def _show_options(self, chart: Chart) -> None:
         self.options.show_chart(chart, self.document.sized.sheet.currency)
-        self._third.setCurrentWidget(self.options)
+        self._cover.hide()
 
     def _show_concerns(self, others: Sequence[Concern], *, is_complete: bool = True) -> None:
         self.shown_concerns = gravest_first([*others, *self._own])
@@ -152,10 +180,15 @@ class OverviewTab(LiveTab):
         lists = row(bought, card(column(self._concerns_heading, self.concerns, margin=6, spacing=2)))
         lists.setStretch(0, 2)
         lists.setStretch(1, 3)
-        self._third.addWidget(card(row(None, label(_WORKING, "muted"), None)))
-        self._third.addWidget(self.options)
-        self._third.setSizePolicy(self.options.sizePolicy())
-        rows = column(self.welcome, heading, self.answer, lists, row(*self.cards, self._third), footnote, spacing=6)
+        self._lists.setLayout(lists)
+        if is_on_short_screen(self):
+            lists.setStretch(0, 3)
+            charts = column(row(*self.cards), self.options)
+            charts.setStretch(0, 5)
+            charts.setStretch(1, 4)
+        else:
+            charts = row(*self.cards, self.options)
+        rows = column(self.welcome, heading, self.answer, self._lists, charts, footnote, spacing=6)
         rows.setContentsMargins(GAP, 4, GAP, 4)
         rows.setStretch(3, 9)
         rows.setStretch(4, 15)

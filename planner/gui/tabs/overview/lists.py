@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from html import escape
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
 from planner.gui import theme
+from planner.gui.unbroken import with_fixed_spaces
 from planner.gui.widgets.basics import set_html
 from planner.gui.widgets.problems import ProblemList
 from planner.report.page import Row, Table, Verdict
@@ -21,6 +23,8 @@ class _LinkedList(ProblemList):
         super().__init__(0)
         self._shown = ""
         self.setAccessibleName(name)
+        # Rounding can make a table of the full width one pixel too wide.
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def _show(self, html: str) -> None:
@@ -64,4 +68,4 @@ class ConcernList(_LinkedList):
         colours, look, target = theme.colours(), _LOOKS[concern.verdict], concern.leads_to
         mark = f'<img src="icon:{look}/{getattr(colours, look, colours.muted)[1:]}" width="16" height="16">'
         link = self._link(target, "Details")
-        return f'<tr><td width="22">{mark}</td><td>{escape(concern.text)} {link}</td></tr>'
+        return f'<tr><td width="22">{mark}</td><td>{escape(with_fixed_spaces(concern.text))} {link}</td></tr>'
