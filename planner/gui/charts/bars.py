@@ -1,6 +1,7 @@
 """Lays out bars: stacked or grouped, lying or standing."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -136,6 +137,7 @@ def _add_bars(drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field) -
     for order, series in enumerate(bars.series):
         colour, offset = series.hue.colour(look.dark), (order % abreast - abreast / 2) * thickness
         drawn: list[QRectF] = []
+        parts: list[tuple[QRectF, str]] = []
         for place, value in enumerate(series.values):
             if not is_drawable(value):
                 continue
@@ -147,10 +149,10 @@ def _add_bars(drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field) -
                 labeller.avoid_area(bar)
                 tip = partial(_reading, bars, series, place, drawing.currency)
                 drawing.area_tips.append((bar.adjusted(-1, -1, 1, 1), tip))
-                if bars.stacked and sum(bool(other.values[place] * value > 0) for other in bars.series) > 1:
-                    crossings = [*(line.values[place] for line in bars.lines), *(rule.value for rule in bars.rules)]
-                    if bars.horizontal or not _runs_through_middle(drawing, bar, map(field.along, crossings)):
-                        _label_inside(drawing, labeller, bar, _value_text(drawing, bars, value), colour)
+                is_part = sum(bool(other.values[place] * value > 0) for other in bars.series) > 1
+                if bars.stacked and (is_part or bars.lines):
+                    parts.append((bar, _value_text(drawing, bars, value)))
+        _label_parts(drawing, labeller, bars, field, parts, colour)
         field.graph.bar_sets.append(BarSet(drawn, colour))
     if bars.stacked:
         for place, (gain, loss) in enumerate(zip(bar_totals(bars), bar_totals(bars, -1), strict=True)):
@@ -166,9 +168,40 @@ def _reading(bars: Bars, series: BarSeries, place: int, currency: str) -> str:
     return f"{bars.categories[place]}\n{series.name}: {reading(series.values[place], bars.axis, currency)}"
 
 
-def _runs_through_middle(drawing: Drawing, bar: QRectF, heights: Iterable[float]) -> bool:
-    middle, reach = bar.center().y(), drawing.look.face(10).height
-    return any(abs(height - middle) < reach for height in heights)
+def _label_parts(
+    drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field, parts: Sequence[tuple[QRectF, str]], fill: str
+) -> None:
+    """Each figure keeps clear of the lines. If one cannot, those equal to it are left out too."""
+    placed = [
+        (bar if bars.horizontal else _clear_stretch(drawing, bars, field, bar, text), text) for bar, text in parts
+    ]
+    left_out = {text for bar, text in placed if not _holds(drawing, bar, text)}
+    for bar, text in placed:
+        if text not in left_out:
+            _label_inside(drawing, labeller, bar, text, fill)
+
+
+def _clear_stretch(drawing: Drawing, bars: Bars, field: _Field, bar: QRectF, text: str) -> QRectF:
+    """The longest stretch of a standing bar in which no line or rule would cross its figure."""
+    place = min(max(int((bar.center().x() - field.graph.area.left()) / max(field.pitch, 0.01)), 0), field.count - 1)
+    reach, margin = drawing.look.face(10).width(text) / 2 / max(field.pitch, 0.01), drawing.look.gap
+    crossed = [[field.along(rule.value)] for rule in bars.rules]
+    for line in bars.lines:
+        here, *beside = (
+            field.along(line.values[at]) for at in (place, max(place - 1, 0), min(place + 1, field.count - 1))
+        )
+        crossed.append([here, *(here + (other - here) * reach for other in beside if math.isfinite(other))])
+    top, stretches = bar.top(), []
+    for start, end in sorted((min(each) - margin, max(each) + margin) for each in crossed if math.isfinite(each[0])):
+        stretches.append((top, min(start, bar.bottom())))
+        top = max(top, end)
+    start, end = max([*stretches, (top, bar.bottom())], key=lambda stretch: stretch[1] - stretch[0])
+    return QRectF(bar.left(), start, bar.width(), end - start)
+
+
+def _holds(drawing: Drawing, bar: QRectF, text: str) -> bool:
+    face = drawing.look.face(10)
+    return face.width(text) + drawing.look.gap < bar.width() and face.height <= bar.height()
 
 
 def _add_timeline(drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field) -> list[QRectF]:
@@ -205,9 +238,8 @@ def _add_lines(drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field) 
 
 
 def _label_inside(drawing: Drawing, labeller: Labeller, bar: QRectF, text: str, fill: str) -> None:
-    face = drawing.look.face(10)
-    if face.width(text) + drawing.look.gap < bar.width() and face.height <= bar.height():
-        drawing.write(text, bar.center().x(), bar.center().y(), face, ink_on(fill), 0.5)
+    if _holds(drawing, bar, text):
+        drawing.write(text, bar.center().x(), bar.center().y(), drawing.look.face(10), ink_on(fill), 0.5)
         labeller.keep_clear(drawing.texts[-1].area)
 
 
@@ -221,17 +253,14 @@ def _label_ends(
     face = next((f for f in faces if (f.pixels if bars.horizontal else max(map(f.width, texts)) + 2) <= room), None)
     if face is None:
         return
-    rules = sorted(field.along(rule.value) for rule in bars.rules if is_drawable(rule.value, bars.axis.log))
     for (bar, value), text in zip(ends, texts, strict=True):
         middle, below = bar.center(), value < 0
         if not bars.horizontal:
             y = bar.bottom() + 1 if below else bar.top() - 1
             drawing.write(text, middle.x(), y, face, look.ink, 0.5, not below, backing=look.paper)
         elif below:
-            drawing.write(text, bar.left() - look.gap, middle.y(), face, look.ink, 1)
+            drawing.write(text, bar.left() - look.gap, middle.y(), face, look.ink, 1, backing=look.paper)
         else:
-            x = bar.right() + look.gap
-            for rule in rules:
-                x = rule + look.gap if x - look.gap < rule < x + face.width(text) + 2 else x
-            drawing.write(text, x, middle.y(), face, look.ink)
+            # It interrupts a rule: beyond one, it would seem to exceed it.
+            drawing.write(text, bar.right() + look.gap, middle.y(), face, look.ink, backing=look.paper)
         labeller.keep_clear(drawing.texts[-1].area)

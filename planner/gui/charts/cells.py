@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from planner.gui.charts import frame
 from planner.gui.charts.drawing import Drawing, Patch
 from planner.gui.charts.styles import Typeface
-from planner.report.charts.kinds import Diagram, HeatMap
+from planner.report.charts.kinds import Box, Diagram, HeatMap
 from planner.report.charts.scales import diagram_extent
 from planner.report.charts.shading import heat_range, heat_shader, ink_on, ramp
 from planner.sheet.formatting import describe
@@ -68,12 +68,12 @@ def draw_diagram(drawing: Drawing, chart: Diagram) -> None:
     drawing.segments([(*at(x1, y1), *at(x2, y2)) for x1, y1, x2, y2 in chart.links], look.edge, 0.8 * look.scale)
     cells = [QRectF(*at(box.x, box.y + box.height), box.width * across, box.height * up) for box in chart.boxes]
     # Boxes of one size share the smallest type that any of them needs.
+    texts = [_fitting_text(drawing, cell, box) for box, cell in zip(chart.boxes, cells, strict=True)]
     sizes: dict[tuple[float, float], float] = {}
-    for box, cell in zip(chart.boxes, cells, strict=True):
-        if box.text:
-            size = _fitting_size(drawing, cell, box.text) or _SIZES[-1]
+    for box, (text, size) in zip(chart.boxes, texts, strict=True):
+        if text:
             sizes[box.width, box.height] = min(size, sizes.get((box.width, box.height), size))
-    for box, cell in zip(chart.boxes, cells, strict=True):
+    for box, cell, (text, _) in zip(chart.boxes, cells, texts, strict=True):
         fill = box.hue.colour(look.dark) if box.hue else None
         if fill:
             drawing.patches.append(Patch(cell, fill, look.paper if min(cell.width(), cell.height()) > 3 else None))
@@ -81,8 +81,16 @@ def draw_diagram(drawing: Drawing, chart: Diagram) -> None:
             drawing.patches.append(Patch(cell, None, look.edge))
         if box.tip or box.text:
             drawing.area_tips.append((cell, box.tip or box.text))
-        if box.text and (not fill or cell.height() >= look.face(_SIZES[-1]).pixels):
-            _write_within(drawing, cell, box.text, sizes[box.width, box.height], ink_on(fill) if fill else look.ink)
+        if text:
+            _write_within(drawing, cell, text, sizes[box.width, box.height], ink_on(fill) if fill else look.ink)
+
+
+def _fitting_text(drawing: Drawing, cell: QRectF, box: Box) -> tuple[str, float]:
+    """With the size of its type. Where even the brief text would be cut short, the read-out alone names the box."""
+    for text in filter(None, (box.text, box.brief)):
+        if size := _fitting_size(drawing, cell, text):
+            return text, size
+    return "", 0
 
 
 def _most_lines(cell: QRectF, face: Typeface) -> int:
@@ -91,9 +99,8 @@ def _most_lines(cell: QRectF, face: Typeface) -> int:
 
 def _fitting_size(drawing: Drawing, cell: QRectF, text: str) -> float | None:
     """The largest type in which the text fits whole."""
-    room = cell.width() - _MARGIN
     for size in _SIZES:
-        face = drawing.look.face(size)
+        face, room = drawing.look.face(size), cell.width() - _MARGIN * (1 if size == _SIZES[-1] else 2)
         words_fit = max(map(face.width, text.replace("\n", " ").split(" ")), default=0) <= room
         if words_fit and len(face.wrap(text, room)) <= _most_lines(cell, face):
             return size
@@ -101,7 +108,6 @@ def _fitting_size(drawing: Drawing, cell: QRectF, text: str) -> float | None:
 
 
 def _write_within(drawing: Drawing, cell: QRectF, text: str, size: float, colour: str) -> None:
-    """What does not fit is cut short."""
     face = drawing.look.face(size)
     lines = face.wrap(text, cell.width() - _MARGIN, _most_lines(cell, face))
     drawing.write_lines(lines, cell.center().x(), cell.center().y(), face, colour, 0.5)

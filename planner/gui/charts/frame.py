@@ -19,6 +19,9 @@ def add_title(drawing: Drawing, text: str) -> None:
     if len(face.wrap(text, free.width())) > 2:
         face = look.face(11.5, bold=True)
     lines = face.wrap(text, free.width(), 3)
+    if len(lines) == 2 and face.width(lines[1]) < free.width() / 6:
+        # A word or a figure would stand alone on the second line.
+        lines = min(face.wrap(text, free.width() * 0.75), lines, key=len)
     drawing.write_lines(lines, free.left(), free.top(), face, look.ink, down=0)
     drawing.area_tips.append((QRectF(free.left(), free.top(), free.width(), len(lines) * face.height), text))
     free.setTop(free.top() + len(lines) * face.height + look.gap)
@@ -131,18 +134,27 @@ def _clear_level(drawing: Drawing, line: QRectF) -> float:
     return next((place.center().y() for place in places if not any(map(place.intersects, taken))), levels[0])
 
 
-def _fit_names(drawing: Drawing, names: Sequence[str], width: float, height: float) -> tuple[Typeface, list[list[str]]]:
-    """Names listed down the side, each wrapped into a row of that size."""
+def _is_cut(wrapped: Sequence[Sequence[str]]) -> bool:
+    return any(lines[-1].endswith("…") for lines in wrapped if lines)
+
+
+def _fit_names(drawing: Drawing, names: Sequence[str], share: float, height: float) -> tuple[Typeface, list[list[str]]]:
+    """Each wrapped into a row of that height. Before a name is cut, they take more of the width, then smaller type."""
     look = drawing.look
-    face = next((f for f in map(look.face, (11, 10, 9)) if f.height * 0.9 <= height), look.face(8))
-    return face, [face.wrap(name, width, max(min(int(height / face.height), 3), 1)) for name in names]
+    faces = [face for face in map(look.face, (11, 10, 9)) if face.height * 0.9 <= height] or [look.face(8)]
+    for face, widening in ((faces[0], 1), *((face, 1.3) for face in faces)):
+        most_lines = max(min(int(height / face.height), 4), 1)
+        wrapped = [face.wrap(name, drawing.free.width() * share * widening, most_lines) for name in names]
+        if not _is_cut(wrapped):
+            break
+    return face, wrapped
 
 
 def add_row_names(drawing: Drawing, names: Sequence[str], most_share: float = 0.38) -> None:
     """Down the left side. Where rows are thinner than a line of text, only some are named."""
     look, free = drawing.look, drawing.free
     pitch = free.height() / len(names)
-    face, wrapped = _fit_names(drawing, names, free.width() * most_share, pitch)
+    face, wrapped = _fit_names(drawing, names, most_share, pitch)
     right = free.left() + max((face.width(line) for lines in wrapped for line in lines), default=0)
     for place in range(0, len(names), math.ceil(0.9 * face.pixels / max(pitch, 0.01))):
         drawing.write_lines(wrapped[place], right, free.top() + (place + 0.5) * pitch, face, look.ink, 1)
@@ -156,7 +168,9 @@ class ColumnNames:
         look = drawing.look
         room = width / len(names) - look.gap
         words = [word for name in names for word in name.replace("-", "- ").split()] or [""]
-        self._face = look.face() if max(map(look.face().width, words)) <= room else look.face(9)
+        large = look.face()
+        suits = max(map(large.width, words)) <= room and not _is_cut([large.wrap(name, room, 3) for name in names])
+        self._face = large if suits else look.face(9)
         face, self._turned, self._every = self._face, False, 1
         if max(map(face.width, words)) <= room:
             self._lines = [face.wrap(name, room, 3) for name in names]

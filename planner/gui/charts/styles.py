@@ -5,11 +5,12 @@ from functools import lru_cache
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QGuiApplication, QTextLayout, QTextOption
 
+from planner.gui.unbroken import plain_again, unbroken
 from planner.records import record
 
 
 class Typeface:
-    """A font with its measurements. EvaluatedDesign in pixels and unhinted, it is as wide in a file as on screen."""
+    """A font with its measurements. Sized in pixels and unhinted, it is as wide in a file as on screen."""
 
     def __init__(self, pixels: int, bold: bool) -> None:
         self.font = QFont(QGuiApplication.font().family())
@@ -37,6 +38,9 @@ class Typeface:
     def _break(self, text: str, width: float) -> list[str]:
         if self.width(text) <= width:
             return [text]
+        # A number that cannot share a line with its unit is still better whole.
+        pieces = unbroken(text).split(" ")
+        text = " ".join(each if self.width(plain_again(each)) <= width else plain_again(each) for each in pieces)
         option = QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         layout = QTextLayout(text, self.font)
@@ -49,7 +53,7 @@ class Typeface:
             start = 2 * line.textStart()
             lines.append(units[start : start + 2 * line.textLength()].decode("utf-16-le", "replace").rstrip())
         layout.endLayout()
-        return lines
+        return list(map(plain_again, lines))
 
 
 @lru_cache(128)

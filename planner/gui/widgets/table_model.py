@@ -65,6 +65,8 @@ class ReportTableModel(QAbstractTableModel):
             return None
         if role == grid.ALIGNMENT:
             return grid.RIGHT if self.numeric[section] else grid.LEFT
+        if role == grid.TOOL_TIP:
+            return tip(self.table.tips.get(section, "")) or None
         return self.table.columns[section] if role == grid.DISPLAY else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:

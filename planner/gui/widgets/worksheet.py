@@ -226,9 +226,11 @@ class WorksheetView(Grid):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         digit, width = self.fontMetrics().horizontalAdvance("0"), self.viewport().width()
+        value = max(width // 7, 18 * digit)
+        spare = width - value - 30 * digit - 24
         for column, wide in (
-            (NAME, max(int(width * 0.35), 24 * digit)),
-            (VALUE, max(width // 7, 18 * digit)),
+            (NAME, max(min(int(width * 0.35), spare), 24 * digit)),
+            (VALUE, value),
             (UNIT, 12 * digit),
             (SOURCE, 6 * digit),
         ):

@@ -4,6 +4,7 @@ from itertools import combinations
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene
 from planner.gui.charts.images import chart_svg
 from planner.gui.charts.layout import lay_out
 from planner.gui.charts.scene import ChartItems
-from planner.gui.charts.styles import ChartStyle
+from planner.gui.charts.styles import ChartStyle, face
 from planner.gui.charts.view import ChartView
-from planner.report.charts.kinds import Axis, Bars, BarSeries, Curve, Plot, Rule
+from planner.report.charts.kinds import Axis, Bars, BarSeries, Box, Curve, Diagram, Plot, Rule
 from planner.report.charts.palette import Hue
 from tests.sample_charts import AWKWARD, SAMPLES
 
@@ -169,3 +170,44 @@ def test_a_view_keeps_nothing_of_the_chart_before(view, qtbot):
         view.zoom_by(2)
         view.reset_zoom()
         assert view.grab().toImage() == fresh.grab().toImage()
+
+
+@pytest.mark.parametrize("piece", ["4.31 GB/s", "$2.09/H100-h", "2027–2031", "52.3 H100s", "2 × DGX", "20B tokens"])
+def test_no_line_ends_inside_a_figure_or_its_unit(qapp, piece):
+    text, type_ = f"It is above {piece} in all", face(13)
+    for width in range(int(type_.width(piece)) + 2, int(type_.width(text)), 3):
+        lines = type_.wrap(text, width)
+        assert " ".join(lines) == text and any(piece in line for line in lines)
+
+
+def test_equal_parts_all_have_their_figures_and_the_line_crosses_none(qapp):
+    series = [BarSeries("Old", [33] * 4, Hue.GREEN), BarSeries("New", [0, 0, 47, 47], Hue.BLUE)]
+    line = BarSeries("Demand", [16, 22, 55, 70], Hue.INK)
+    drawing = lay_out(
+        Bars("", "", list("ABCD"), Axis(""), series, horizontal=False, lines=[line]), "USD", 500, 400, ChartStyle()
+    )
+    figures = [text for text in drawing.texts if text.text.isdigit()]
+    assert [text.text for text in figures] == ["33"] * 4 + ["47"] * 2
+    (graph,) = drawing.graphs
+    xs, ys = list(map(graph.left_of, graph.traces[-1].x)), list(map(graph.top_of, graph.traces[-1].y))
+    assert not any(text.area.contains(x, np.interp(x, xs, ys)) for text in figures for x in range(500))
+
+
+def test_a_figure_stays_with_its_bar_when_a_limit_lies_just_beyond(qapp):
+    bars = Bars("", "", ["A"], Axis(""), [BarSeries("", [490], Hue.BLUE)], rules=[Rule("Limit", 500)])
+    drawing = lay_out(bars, "USD", 500, 250, ChartStyle())
+    assert next(text for text in drawing.texts if text.text == "490").area.left() < tick_at(drawing, "500")
+
+
+def test_long_names_of_designs_are_written_whole(qapp):
+    names = [f"{count} × MI355X server (air) for 2027, 3 for 2029, 1 for 2031" for count in range(5)]
+    drawing = lay_out(Bars("", "", names, Axis(""), [BarSeries("", [1] * 5, Hue.BLUE)]), "USD", 440, 210, ChartStyle())
+    written = " ".join(text.text for text in drawing.texts)
+    assert all(name in written for name in names)
+
+
+@pytest.mark.parametrize(("width", "written"), [(1, ["Out-of-band switches: 3"]), (0.15, ["Switch: 3"]), (0.03, [])])
+def test_a_box_has_its_text_or_its_brief_one_but_never_half(qapp, width, written):
+    boxes = [Box(0, 0, 1, 1), Box(0, 0, width, 0.06, "Out-of-band switches: 3", brief="Switch: 3")]
+    drawing = lay_out(Diagram("", "", boxes), "USD", 400, 250, ChartStyle(titled=False))
+    assert [text.text for text in drawing.texts] == written

@@ -87,9 +87,7 @@ def token_cost_chart(sized: EvaluatedDesign, w: str) -> Chart:
             f"and {sized.text(costs.api)} from the API"
         )
     else:
-        finding = (
-            f"A million output tokens cost {sized.text(costs.own)} here. To compare, fill in “Against a hosted API”"
-        )
+        finding = f"A million output tokens cost {sized.text(costs.own)} here; no hosted API's price is entered"
     bars = [
         BarSeries(name, [cost if (system is own) == is_own else math.nan for cost, system in rows], hue)
         for name, is_own, hue in (("This design", True, Hue.BLUE), ("As many GPUs of another system", False, Hue.GREY))
