@@ -48,18 +48,14 @@ def cut_short(text: str, most: int) -> str:
 
 def problems_on(sized: EvaluatedDesign, topic: Topic, workload: str = "") -> list[Finding]:
     """Errors and warnings of one page, the gravest first."""
-    return [
-        finding
-        for finding in sized.problems
-        if finding.check.topic is topic
-        and finding.severity is not Severity.NOTE
-        and workload in ("", finding.check.owner)
-    ]
+    checks = (check for check in sized.sheet.checks if check.topic is topic and workload in ("", check.owner))
+    return [finding for finding in sized.problems_among(checks) if finding.severity is not Severity.NOTE]
 
 
 def objection(sized: EvaluatedDesign, *keys: str) -> str:
     """The message of the first of these checks that fails, to follow a sentence that it would otherwise belie."""
-    return next((f" {f.message}" for f in sized.problems if f.check.key in keys and f.ok is False), "")
+    found = sized.problems_among(check for check in sized.sheet.checks if check.key in keys)
+    return next((f" {finding.message}" for finding in found if finding.ok is False), "")
 
 
 def verdict_of(problems: Sequence[Finding]) -> Verdict:

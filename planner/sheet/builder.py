@@ -10,6 +10,7 @@ from planner.records import record
 from planner.sheet.by_year import ByYear
 from planner.sheet.expressions import Expr, Operand, Word, as_expression, is_zero
 from planner.sheet.functions import all_of, holds, when
+from planner.sheet.last_answer import LastAnswer
 from planner.sheet.lines import (
     Check,
     Choice,
@@ -45,9 +46,9 @@ class Sheet:
         self.refusals: list[Check] = []
         """A plan that fails one of these makes no sense, so the edit is refused. A workbook can only show it."""
         self.currency = "USD"
-        self.paths: dict[object, list[Formula]] = {}
+        self.paths: dict[object, Any] = {}
         """Remembered by `evaluation.lines_between`: charts ask for the same ones after every edit."""
-        self.varied: dict[object, tuple[object, Any]] = {}
+        self.varied: dict[object, LastAnswer[tuple[object, Any]]] = {}
         """Remembered by `evaluation.vary_again`."""
 
     def __iter__(self) -> Iterator[Line]:

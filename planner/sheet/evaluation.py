@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from planner.sheet.builder import Sheet
+from planner.sheet.last_answer import LastAnswer
 from planner.sheet.lines import Choice, Formula, Input, Line, Setting
 from planner.sheet.operators import Number
 
@@ -45,13 +46,12 @@ class Evaluator:
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._last: tuple[Mapping[str, float], dict[str, Number]] | None = None
+        self._last = LastAnswer[tuple[Mapping[str, float], dict[str, Number]]]()
 
     def __call__(self, pinned: Mapping[str, float]) -> dict[str, Number]:
-        # Read and written whole, so that threads which share a sheet can at worst repeat work.
-        last = self._last
+        last = self._last.get()
         values = evaluate(self._sheet, pinned) if last is None else self._updated(*last, pinned)
-        self._last = (dict(pinned), values)
+        self._last.keep((dict(pinned), values))
         return values
 
     def _updated(
@@ -94,6 +94,15 @@ def upstream(lines: Iterable[Line], stop_at: Collection[str] = ()) -> set[str]:
     return {line.key for line in _behind(lines, stop_at)}
 
 
+def downstream(sheet: Sheet, lines: Iterable[Line]) -> set[str]:
+    """The keys of these lines and of all that rest on them."""
+    found = set(lines)
+    for line in sheet:
+        if not found.isdisjoint(line.feeds):
+            found.add(line)
+    return {line.key for line in found}
+
+
 def _behind(lines: Iterable[Line], stop_at: Collection[str]) -> set[Line]:
     found: set[Line] = set()
     fresh = set(lines)
@@ -107,23 +116,39 @@ def lines_between(
     sheet: Sheet, changed: Collection[str], wanted: Iterable[str], held: Collection[str] = ()
 ) -> list[Formula]:
     """The formulas that carry a change in `changed` to `wanted`, in order. Lines in `held` do not move."""
+    return _path(sheet, changed, wanted, held).lines
+
+
+def values_between(
+    sheet: Sheet, values: Mapping[str, Number], changed: Collection[str], wanted: Iterable[str], held: Collection[str]
+) -> dict[str, Number]:
+    """What `lines_between` and the wanted lines take from elsewhere. While it stands, so does any search on them."""
+    return {key: values[key] for key in _path(sheet, changed, wanted, held).taken}
+
+
+class _Path:
+    def __init__(self, sheet: Sheet, changed: Collection[str], wanted: Sequence[str], held: Collection[str]) -> None:
+        fixed = {*held, *changed}
+        moving = {sheet.lines[key] for key in changed if key in sheet}
+        self._changed, self._wanted, self.lines = changed, wanted, list[Formula]()
+        for line in sorted(_behind([sheet[key] for key in wanted], fixed), key=attrgetter("position")):
+            if not moving.isdisjoint(line.feeds) and line.key not in fixed and isinstance(line, Formula):
+                moving.add(line)
+                self.lines.append(line)
+
+    @cached_property
+    def taken(self) -> list[str]:
+        read = {*self._wanted, *(feed.key for line in self.lines for feed in line.feeds)}
+        return sorted(read.difference(self._changed, (line.key for line in self.lines)))
+
+
+def _path(sheet: Sheet, changed: Collection[str], wanted: Iterable[str], held: Collection[str]) -> _Path:
     question = (frozenset(changed), tuple(wanted), frozenset(held))
     if (path := sheet.paths.get(question)) is None:
         if len(sheet.paths) >= _PATHS_KEPT:
             sheet.paths.clear()
-        path = sheet.paths[question] = _path(sheet, *question)
-    return path
-
-
-def _path(sheet: Sheet, changed: Collection[str], wanted: Iterable[str], held: Collection[str]) -> list[Formula]:
-    fixed = {*held, *changed}
-    moving = {sheet.lines[key] for key in changed if key in sheet}
-    path = []
-    for line in sorted(_behind([sheet[key] for key in wanted], fixed), key=attrgetter("position")):
-        if not moving.isdisjoint(line.feeds) and line.key not in fixed and isinstance(line, Formula):
-            moving.add(line)
-            path.append(line)
-    return path
+        path = sheet.paths[question] = _Path(sheet, *question)
+    return cast(_Path, path)
 
 
 class _Overlay(dict[str, Number]):
@@ -173,13 +198,13 @@ def vary_again(
 ) -> Mapping[str, Array]:
     """`vary` for a search that follows most edits. Its last answer stands while nothing that it read has moved."""
     path = lines_between(sheet, changes, wanted, held)
-    moving = {*changes, *(line.key for line in path)}
-    read = [*wanted, *(feed.key for line in path for feed in line.feeds)]
     arrays = [np.asarray(change, dtype=np.float64) for change in changes.values()]
-    arrays.append(np.array([values[key] for key in read if key not in moving]))
-    question, given = (tuple(changes), tuple(wanted)), (path, [(array.shape, array.tobytes()) for array in arrays])
-    if (last := sheet.varied.get(question)) is None or last[0] != given:
-        last = sheet.varied[question] = (given, vary(sheet, values, changes, wanted, held))
+    arrays.append(np.array([*values_between(sheet, values, changes, wanted, held).values()]))
+    given = (path, [(array.shape, array.tobytes()) for array in arrays])
+    kept = sheet.varied.setdefault((tuple(changes), tuple(wanted)), LastAnswer())
+    if (last := kept.get()) is None or last[0] != given:
+        last = (given, vary(sheet, values, changes, wanted, held))
         for array in last[1].values():
             array.flags.writeable = False
+    kept.keep(last)
     return cast(Mapping[str, Array], last[1])

@@ -1,7 +1,7 @@
 """An evaluated sheet: its values as numbers and as text, where each came from, and what its checks say."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -176,9 +176,12 @@ class Result:
 
     @cached_property
     def problems(self) -> tuple[Finding, ...]:
-        """The checks that fail or cannot be tested, the gravest first."""
+        return self.problems_among(self.sheet.checks)
+
+    def problems_among(self, checks: Iterable[Check]) -> tuple[Finding, ...]:
+        """Those that fail or cannot be tested, the gravest first."""
         order = list(Severity)
-        found = (self.finding(check) for check in self.sheet.checks if self.values[check.key] != 1)
+        found = (self.finding(check) for check in checks if self.values[check.key] != 1)
         return tuple(sorted((f for f in found if not f.ok), key=lambda f: order.index(f.severity)))
 
     def finding(self, check: Check) -> Finding:

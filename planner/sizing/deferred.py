@@ -1,27 +1,33 @@
 """Values that are worked out only if someone reads them."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 Value = TypeVar("Value")
 
 
 class Deferred(Mapping[str, Value]):
-    """Reads as `complete()`, which is not called for the keys that `known` already has right."""
+    """Reads as the last of `stages`. A key is taken from the first stage that has it right, or else from `known`."""
 
     def __init__(
-        self, known: Mapping[str, Value], late: Collection[str], complete: Callable[[], Mapping[str, Value]]
+        self,
+        known: Mapping[str, Value],
+        waits_for: Mapping[str, int],
+        stages: Sequence[Callable[[], Mapping[str, Value]]],
     ) -> None:
-        self._known, self._late, self._complete = known, late, complete
+        self._known, self._waits_for, self._stages = known, waits_for, stages
 
     def __getitem__(self, key: str) -> Value:
-        return self._complete()[key] if key in self._late else self._known[key]
+        return self._holder(key)[key] if key in self._waits_for else self._known[key]
 
     def __contains__(self, key: object) -> bool:
-        return key in (self._complete() if key in self._late else self._known)
+        return isinstance(key, str) and key in self._holder(key)
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._complete())
+        return iter(self._stages[-1]())
 
     def __len__(self) -> int:
-        return len(self._complete())
+        return len(self._stages[-1]())
+
+    def _holder(self, key: str) -> Mapping[str, Value]:
+        return self._stages[self._waits_for[key]]() if key in self._waits_for else self._known

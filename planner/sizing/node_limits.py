@@ -7,8 +7,7 @@ import numpy as np
 
 from planner.formulas.group.hardware import MOST_NODES
 from planner.formulas.site.headroom import Allowance
-from planner.sheet import Line
-from planner.sheet.evaluation import lines_between
+from planner.sheet.evaluation import lines_between, values_between
 from planner.sheet.result import Result
 from planner.sizing.parts import GroupParts, Parts
 from planner.sizing.solver_cache import Solution
@@ -18,15 +17,6 @@ _COUNTS_A_PASS = 256
 
 def solve_node_limits(result: Result, parts: Parts) -> Solution:
     return _limits_of(result, parts, parts.first)
-
-
-def lines_on_node_limits(parts: Parts) -> set[str]:
-    """The keys of the lines that the search fills in, and of all that rest on them."""
-    late: set[Line] = {line for each in parts.headroom.allowances for line in (each.nodes, each.next_use)}
-    for line in parts.sheet:
-        if not late.isdisjoint(line.feeds):
-            late.add(line)
-    return {line.key for line in late}
 
 
 def headroom_for(result: Result, parts: Parts, group: GroupParts) -> Solution:
@@ -56,10 +46,11 @@ def _what_limits_read(result: Result, parts: Parts, group: GroupParts) -> object
     nodes, budget = group.hardware.nodes, parts.budget
     unread = {budget.cash.total.key} if result.plain(budget.limits.kind) == "capital" else set()
     checks = [allowance.limit.check.key for allowance in parts.headroom.allowances]
-    path = lines_between(result.sheet, [nodes.key], checks, unread | result.entered.keys())
-    moving = {nodes.key, *unread, *(line.key for line in path)}
-    taken = [result.values[feed.key] for line in path for feed in line.feeds if feed.key not in moving]
-    return path, np.array(taken).tobytes()
+    question = ([nodes.key], checks, unread | result.entered.keys())
+    taken = [
+        value for key, value in values_between(result.sheet, result.values, *question).items() if key not in unread
+    ]
+    return lines_between(result.sheet, *question), np.array(taken).tobytes()
 
 
 def _nodes_allowed(result: Result, parts: Parts, group: GroupParts) -> Solution:

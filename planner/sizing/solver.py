@@ -4,46 +4,70 @@ import math
 from functools import cache
 
 from planner.sheet import Input
+from planner.sheet.evaluation import downstream
 from planner.sheet.result import Result
 from planner.sizing.deferred import Deferred
 from planner.sizing.layout_solver import solve_layouts
-from planner.sizing.node_limits import lines_on_node_limits, solve_node_limits
+from planner.sizing.node_limits import solve_node_limits
 from planner.sizing.parts import Parts
 from planner.sizing.rate_of_return import solve_return
 from planner.sizing.solver_cache import Solution
 
+_SPEEDS, _LIMITS = range(2)
+"""The stages that follow the layouts."""
+
 
 def solve(parts: Parts, entered: Solution) -> Result:
-    """The search for the nodes allowed costs more than all the rest of a fleet's edit, so it waits for a reader."""
-    solved = _solve_work(parts, entered)
-    early = Result(parts.sheet, parts.evaluate(entered | solved), entered, solved)
+    """Other systems' speeds and the nodes allowed cost more than the rest of an edit, so each waits for a reader."""
+    waits_for = parts.cache.answer("stages", None, lambda: _stages_of_lines(parts))
 
-    @cache
-    def complete() -> Result:
-        all_solved = solved | solve_node_limits(early, parts)
-        return Result(parts.sheet, parts.evaluate(entered | all_solved), entered, all_solved)
+    def result(solved: Solution, stage: int) -> Result:
+        # The last answers of later stages stay in place, which only saves work: nothing yet reads what rests on them.
+        later = {key: value for key, value in parts.cache.last_solution.items() if waits_for.get(key, -1) > stage}
+        parts.cache.last_solution = pinned = later | solved
+        automatic = {key: value for key, value in solved.items() if key not in entered}
+        return Result(parts.sheet, parts.evaluate(pinned | entered), entered, automatic)
 
-    late = parts.cache.answer("lines on the nodes allowed", None, lambda: lines_on_node_limits(parts))
-    values = Deferred(early.values, late, lambda: complete().values)
-    return Result(parts.sheet, values, entered, Deferred(solved, late, lambda: complete().solved))
-
-
-def _solve_work(parts: Parts, entered: Solution) -> Solution:
     @cache
     def unsolved() -> Result:
         # Every search replaces all its own inputs, so leaving the last answers in place only saves work.
-        return _result(parts, _without_rivals(parts, parts.cache.last_solution), entered)
+        last = _without_rivals(parts, parts.cache.last_solution)
+        return Result(parts.sheet, parts.evaluate(last | entered), entered, {})
 
-    solved = solve_layouts(parts.workloads, parts.cache, entered, unsolved)
-    solved |= _speeds_by_system(parts, entered)
-    # The return rests on the work done, and so on every speed that was solved above.
-    solved |= solve_return(_result(parts, solved, entered), parts.finance.sales)
-    parts.cache.last_solution = solved
-    return {key: value for key, value in solved.items() if key not in entered}
+    laid_out = result(solve_layouts(parts.workloads, parts.cache, entered, unsolved), -1)
+
+    @cache
+    def with_speeds() -> Result:
+        solved = {**laid_out.solved, **_speeds_by_system(parts, entered)}
+        # The return rests on the work done, and so on every speed.
+        return result(solved | solve_return(result(solved, _SPEEDS), parts.finance.sales), _SPEEDS)
+
+    @cache
+    def with_limits() -> Result:
+        return result({**with_speeds().solved, **solve_node_limits(with_speeds(), parts)}, _LIMITS)
+
+    values = Deferred(laid_out.values, waits_for, (lambda: with_speeds().values, lambda: with_limits().values))
+    solved = Deferred(laid_out.solved, waits_for, (lambda: with_speeds().solved, lambda: with_limits().solved))
+    return Result(parts.sheet, values, entered, solved)
 
 
-def _result(parts: Parts, solved: Solution, entered: Solution) -> Result:
-    return Result(parts.sheet, parts.evaluate(solved | entered), entered, {})
+def _stages_of_lines(parts: Parts) -> dict[str, int]:
+    """For each line that a later stage fills in or that rests on one, the last stage that it waits for."""
+    needs, sales = parts.demand.needs, parts.finance.sales
+    speeds = [needs.system_speed, sales.irr, sales.rates_of_return]
+    speeds += [
+        line
+        for need in needs.workloads.values()
+        for line in (need.rented_speed, need.rented_on_time)
+        if line is not None
+    ]
+    speeds += [
+        line for group in parts.groups.values() for line in group.suitability.speeds.values() if isinstance(line, Input)
+    ]
+    limits = [line for each in parts.headroom.allowances for line in (each.nodes, each.next_use)]
+    return dict.fromkeys(downstream(parts.sheet, speeds), _SPEEDS) | dict.fromkeys(
+        downstream(parts.sheet, limits), _LIMITS
+    )
 
 
 def _without_rivals(parts: Parts, last: Solution) -> Solution:

@@ -1,4 +1,4 @@
-"""What has been solved already. The window and its worker threads share it, so one lock guards it all."""
+"""What has been solved already. The window and its worker threads share it."""
 
 from collections.abc import Callable, Hashable, Sequence
 from threading import Lock
@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from planner.sheet import Line
 from planner.sheet.evaluation import upstream
+from planner.sheet.last_answer import LastAnswer
 
 Answer = TypeVar("Answer")
 Solution = dict[str, float]
@@ -14,23 +15,26 @@ _lock = Lock()
 
 
 class SolverCache:
-    """For one sheet. Each answer stands until a value that it read is changed.
-
-    A search runs outside the lock, so two threads may both do it, and neither waits for the other.
-    """
+    """For one sheet. Each answer stands until a value that it read is changed."""
 
     def __init__(self) -> None:
         self._reads: dict[str, set[str]] = {}
-        self._answers: dict[str, tuple[object, Any]] = {}
-        self.last_solution: Solution = {}
+        self._answers: dict[str, LastAnswer[tuple[object, Any]]] = {}
+        self._solution = LastAnswer[Solution]()
+
+    @property
+    def last_solution(self) -> Solution:
+        return self._solution.get() or {}
+
+    @last_solution.setter
+    def last_solution(self, solution: Solution) -> None:
+        self._solution.keep(solution)
 
     def answer(self, name: str, given: object, search: Callable[[], Answer]) -> Answer:
-        with _lock:
-            last = self._answers.get(name)
-        if last is None or last[0] != given:
+        kept = self._answers.setdefault(name, LastAnswer())
+        if (last := kept.get()) is None or last[0] != given:
             last = (given, search())
-            with _lock:
-                self._answers[name] = last
+        kept.keep(last)
         return cast(Answer, last[1])
 
     def entered_behind(self, name: str, lines: Sequence[Line], entered: Solution) -> list[tuple[str, float]]:

@@ -109,9 +109,12 @@ def _window(plan: Path | None = None):
 def _settle(application, window) -> None:
     from planner.gui.tabs.overview import OverviewTab
     from planner.gui.widgets.chart_deck import ChartCard
+    from planner.gui.widgets.details import Details
+    from planner.gui.widgets.status_bar import StatusBar
 
     application.processEvents()
-    while any(part.is_busy for kind in (ChartCard, OverviewTab) for part in window.findChildren(kind)):
+    kinds = (ChartCard, Details, OverviewTab, StatusBar)
+    while any(part.is_busy for kind in kinds for part in window.findChildren(kind)):
         time.sleep(0.01)
         application.processEvents()
     # Each pass takes a change of size one layout outward, and the last of them repaints the tab.

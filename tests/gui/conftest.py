@@ -1,4 +1,3 @@
-import gc
 import time
 
 import pytest
@@ -18,10 +17,10 @@ from planner.studies.recommendation import recommend
 def nothing_left_running(qapp):
     yield
     QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect(1)
     while workers().running:
         QCoreApplication.sendPostedEvents(workers())
         time.sleep(0.002)
+    workers().collect()
 
 
 @pytest.fixture(autouse=True)

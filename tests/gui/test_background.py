@@ -17,7 +17,7 @@ def test_garbage_is_never_collected_on_a_worker(qtbot):
     finally:
         gc.callbacks.remove(note)
     assert threads <= {threading.main_thread()}
-    assert gc.isenabled()
+    qtbot.waitUntil(gc.isenabled)
 
 
 def test_work_that_outlives_its_owner_ends_quietly(qtbot):

@@ -6,7 +6,7 @@ import sys
 
 import openpyxl
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QLineEdit, QTableView
 
@@ -33,11 +33,11 @@ def drop(window, path):
 def test_edit_undo_save_reopen_export(qtbot, window, open_window, type_in, answers, tmp_path):
     assert "AI Center Planner" in window.windowTitle()
     field = type_in(window, "design.nodes", "16")
-    assert window.status.figures[0].text() == "128 GPUs"
+    qtbot.waitUntil(lambda: window.status.figures[0].text() == "128 GPUs")
     assert window.isWindowModified()
 
     qtbot.keyClick(field.editor, Qt.Key.Key_Z, CTRL)
-    assert window.status.figures[0].text() == "64 GPUs"
+    qtbot.waitUntil(lambda: window.status.figures[0].text() == "64 GPUs")
     assert field.editor.text() == "8 nodes"
     assert not window.isWindowModified()
     window.commands.redo.trigger()
@@ -267,3 +267,23 @@ def test_on_a_short_screen_the_tabs_scroll_and_the_answer_is_whole(qtbot, open_w
     labels = [answer.sentence, answer.detail, *(tile.caption for tile in answer.tiles)]
     qtbot.waitUntil(lambda: all(each.height() >= each.heightForWidth(each.width()) for each in labels))
     assert window.height() == 540
+
+
+@pytest.mark.parametrize("tab", [Topic.CHECKPOINTS, Topic.CENTER])
+def test_an_edit_does_not_lay_out_the_tabs_again(qtbot, window, tab):
+    """The tab widget answers that by painting everything a second time."""
+
+    class Watcher(QObject):
+        requests = 0
+
+        def eventFilter(self, _watched, event):
+            self.requests += event.type() is QEvent.Type.LayoutRequest
+            return False
+
+    window.show_tab(tab)
+    qtbot.wait(50)
+    window.tabs.installEventFilter(watcher := Watcher(window))
+    window.document.edit({"design.nodes": "16"})
+    qtbot.waitUntil(lambda: not window.status.is_busy)
+    assert watcher.requests == 0
+    assert window.minimumSizeHint().width() >= window.tabs.currentWidget().minimumSizeHint().width() > 500

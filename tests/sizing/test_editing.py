@@ -1,12 +1,17 @@
+import random
+
 import pytest
 
 from planner.errors import InputError
+from planner.plan.file import EXAMPLES
 from planner.plan.structure import add_design, add_own_line, add_workload, remove_own_line, remove_workload
 from planner.sheet import Confidence
 from planner.sheet.value_text import is_settable, read_value, write_value
 from planner.sizing import node_limits
 from planner.sizing.editing import edit
 from planner.sizing.evaluated_design import size, size_all
+from planner.sizing.plan_files import open_plan
+from planner.sizing.system_trials import SystemTrial
 
 
 @pytest.mark.parametrize(
@@ -127,3 +132,24 @@ def test_the_other_designs_keep_their_sheets_through_an_edit(starter):
     assert dearer.as_data() == size(dearer.plan).as_data()
     longer = size_all(edit(second, {"budget.years": "7"}))[0]
     assert longer.parts.calendar.count == 7
+
+
+def test_other_systems_are_tried_only_for_a_reader_of_the_demand(starter, monkeypatch):
+    trials, run = [], SystemTrial._run
+    monkeypatch.setattr(SystemTrial, "_run", lambda *given: trials.append(1) or run(*given))
+    sized = edit(starter, {"serve.sequences": "173"})
+    assert sized[sized.parts.deployments["serve"].replicas.gpus] > 0 and not trials
+    assert sized["budget.demand_cost"] > 0 and trials
+
+
+@pytest.mark.parametrize("example", ["starter", "growing-campus", "inference-site"])
+def test_values_read_late_or_out_of_order_are_those_of_a_fresh_plan(example):
+    rng, sized, made = random.Random(17), open_plan(EXAMPLES / f"{example}.plan.json"), []
+    choices = {"serve.sequences": (40, 900), "train.sequence": (1024, 9000), "design.nodes": (1, 20)}
+    for key in rng.choices([key for key in choices if key in sized.sheet], k=4):
+        made.append(sized := edit(sized, {key: str(rng.randint(*choices[key]))}))
+    for sized in rng.sample(made, len(made)):
+        keys = rng.sample(list(sized.sheet.lines), len(sized.sheet.lines))
+        fresh = size(sized.plan)
+        assert [sized.plain(key) for key in keys] == [fresh.plain(key) for key in keys]
+        assert sized.solved.keys() == fresh.solved.keys()

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from planner.gui import theme
 from planner.gui.document import Document
-from planner.gui.widgets.basics import column
 
 SHORT_SCREEN = 640
 """A screen with less height, such as 1080 pixels at 200%, cannot hold a tab."""
@@ -33,16 +32,46 @@ class ScrolledTab(QScrollArea):
 
 
 class LazyTab(QWidget):
+    """It has no layout, which would pass each change of text on to the tab widget and have that paint all again."""
+
     def __init__(self, build: Callable[[], QWidget], *, scrolls: bool = False) -> None:
         super().__init__()
         self._build, self._scrolls = build, scrolls
         self.built: QWidget | None = None
+        self._held: QWidget | None = None
+        self._least = QSize(0, 0)
 
     def content(self) -> QWidget:
         if self.built is None:
             self.built = self._build()
-            self.setLayout(column(ScrolledTab(self.built) if self._scrolls else self.built))
+            self._held = ScrolledTab(self.built) if self._scrolls else self.built
+            self._held.setParent(self)
+            self._held.resize(self.size())
+            self._held.show()
+            self._follow_least_size()
         return self.built
+
+    def minimumSizeHint(self) -> QSize:
+        return self._least
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.LayoutRequest and self._is_too_small:
+            self._follow_least_size()
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._held is not None:
+            self._held.resize(self.size())
+            self._follow_least_size()
+
+    @property
+    def _is_too_small(self) -> bool:
+        return self._held is not None and self._held.minimumSizeHint().expandedTo(self.size()) != self.size()
+
+    def _follow_least_size(self) -> None:
+        if self._held is not None and (least := self._held.minimumSizeHint()) != self._least:
+            self._least = least
+            self.updateGeometry()
 
     def setVisible(self, visible: bool) -> None:
         # Before Qt lays the tab out. The first tab is also "shown" on being added to a window that is still hidden.

@@ -83,7 +83,7 @@ class PageTab(LiveTab):
         self.inputs.form.show_group(inputs)
         answer = view.answer(sized, subject.workload_id)
         self.answer.show_answer(answer)
-        problems = [finding for finding in sized.problems if self._concerns(sized, subject, finding.check)]
+        problems = sized.problems_among(check for check in sized.sheet.checks if self._concerns(sized, subject, check))
         self._warnings.setVisible(bool(problems))
         self.problems.show_problems(sized, problems)
         self.details.show_details(lines, view.tables, subject.workload_id)

@@ -18,7 +18,8 @@ class Workers(QObject):
     """It outlives every window, so a thread can always signal through it.
 
     Python collects garbage on whichever thread is allocating, and would delete discarded plots there. So while any
-    work runs, a timer collects on the GUI thread instead.
+    work runs, a timer collects on the GUI thread instead. Its last round comes after the result is painted, since
+    scanning a new sheet takes longer than showing it.
     """
 
     _returned = Signal(object)
@@ -27,12 +28,12 @@ class Workers(QObject):
         super().__init__()
         self.running = 0
         self._collector = QTimer(self, interval=_COLLECT_MS)
-        self._collector.timeout.connect(gc_pause.collect_recent)
+        self._collector.timeout.connect(self.collect)
         self._returned.connect(self._finish, Qt.ConnectionType.QueuedConnection)
 
     def start(self, pool: Executor, work: Callable[[], T], then: Callable[[], None]) -> Future[T]:
         """`then` is called on the GUI thread."""
-        if not self.running:
+        if not self._collector.isActive():
             gc_pause.pause(self)
             self._collector.start()
         self.running += 1
@@ -43,9 +44,14 @@ class Workers(QObject):
     def _finish(self, then: Callable[[], None]) -> None:
         self.running -= 1
         if not self.running:
+            self._collector.start()
+        then()
+
+    def collect(self) -> None:
+        gc_pause.collect_recent()
+        if not self.running:
             self._collector.stop()
             gc_pause.resume(self)
-        then()
 
 
 @cache

@@ -16,6 +16,8 @@ from planner.sheet import Severity
 
 _FIGURES = 6
 _NOTE_MS = 10_000
+_SETTLE_MS = 30
+"""Its costs rest on the whole sheet, so they follow the repaint of the tab in view, which seldom needs it all."""
 _LIST_WIDTH, _LIST_HEIGHT = 620, 440
 
 
@@ -61,10 +63,17 @@ class StatusBar(QStatusBar):
         self.updates.hide()
         self.warnings.clicked.connect(self.show_problems)
         self._note_timer.timeout.connect(self.note.clear)
-        document.changed.connect(self.refresh)
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle.timeout.connect(self.refresh)
+        document.changed.connect(self._settle.start)
+        document.replaced.connect(self.refresh)
         document.changed.connect(self.open_file.hide)
         theme.events.changed.connect(self.refresh)
         self.refresh()
+
+    @property
+    def is_busy(self) -> bool:
+        return self._settle.isActive()
 
     def refresh(self) -> None:
         sized, colours = self._document.sized, theme.colours()
@@ -96,6 +105,7 @@ class StatusBar(QStatusBar):
         self._note_timer.start()
 
     def show_problems(self) -> None:
+        self.refresh()
         popup = QFrame(self, Qt.WindowType.Popup)
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         popup.setProperty("role", "popup")
