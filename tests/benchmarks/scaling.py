@@ -50,6 +50,8 @@ def _seconds(plan, library, path: Path) -> tuple[float, float]:
     gc.collect()
     start = time.process_time()
     sized = size(plan, library=library)
+    # Some values are solved only when they are read.
+    len(sized.values)
     evaluated = time.process_time()
     write_workbook(sized, path)
     return evaluated - start, time.process_time() - evaluated

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QGuiApplication
 from shiboken6 import isValid
 
 from planner.gui.tasks.thread_safety import workers
@@ -29,7 +30,9 @@ class Pending(QObject, Generic[T]):
         super().__init__(parent)
         self._due: Callable[[], None] | None = due
         self._future = workers().start(_CHANGES, work, self._call)
-        self._application().installEventFilter(self)
+        # A window hears each press once, before any widget. The Enter that began this work is still passing widgets.
+        for window in QGuiApplication.allWindows():
+            window.installEventFilter(self)
 
     def result(self) -> T:
         """Waits for the work, and raises what it raised."""
@@ -37,21 +40,13 @@ class Pending(QObject, Generic[T]):
 
     def stop(self) -> None:
         self._due = None
-        self._application().removeEventFilter(self)
         self.deleteLater()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        # A window hears each press once, before any widget. The Enter that began this work is still passing widgets.
-        if event.type() in _ACTS and watched.isWindowType():
+        if event.type() in _ACTS:
             self._call()
         return False
 
     def _call(self) -> None:
         if self._due is not None and isValid(self):
             self._due()
-
-    @staticmethod
-    def _application() -> QCoreApplication:
-        application = QCoreApplication.instance()
-        assert application is not None
-        return application
