@@ -66,6 +66,9 @@ class Sheet:
         if line.key in self.lines:
             raise ValueError(f"{line.key} is defined twice.")
         line.position = len(self.lines)
+        line.ancestry = 1 << line.position
+        for feed in line.feeds:
+            line.ancestry |= feed.ancestry
         self.lines[line.key] = line
         return line
 

@@ -1,9 +1,9 @@
 """Evaluating a sheet. Pinning a key serves entered inputs, overrides, sweeps, searches and risk alike."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from heapq import heappop, heappush
-from operator import attrgetter
+from operator import attrgetter, or_
 from typing import cast
 
 import numpy as np
@@ -94,21 +94,30 @@ def upstream(lines: Iterable[Line], stop_at: Collection[str] = ()) -> set[str]:
     return {line.key for line in _behind(lines, stop_at)}
 
 
+def upstream_among(sheet: Sheet, lines: Iterable[Line], keys: Iterable[str]) -> list[str]:
+    """Those of the keys that are `upstream` of the lines."""
+    ancestry = reduce(or_, (line.ancestry for line in lines), 0)
+    return [key for key in keys if key in sheet and ancestry >> sheet.lines[key].position & 1]
+
+
 def downstream(sheet: Sheet, lines: Iterable[Line]) -> set[str]:
     """The keys of these lines and of all that rest on them."""
-    found = set(lines)
-    for line in sheet:
-        if not found.isdisjoint(line.feeds):
-            found.add(line)
-    return {line.key for line in found}
+    positions = _positions(lines)
+    return {line.key for line in sheet if line.ancestry & positions}
 
 
-def _behind(lines: Iterable[Line], stop_at: Collection[str]) -> set[Line]:
+def _positions(lines: Iterable[Line]) -> int:
+    return reduce(or_, (1 << line.position for line in lines), 0)
+
+
+def _behind(lines: Iterable[Line], stop_at: Collection[str], resting_on: int = -1) -> set[Line]:
+    """By default whatever they rest on. `resting_on` has a bit for each position, as an ancestry does."""
     found: set[Line] = set()
     fresh = set(lines)
     while fresh:
         found |= fresh
-        fresh = set().union(*[line.feeds for line in fresh if line.key not in stop_at]) - found
+        followed = [line.feeds for line in fresh if line.ancestry & resting_on and line.key not in stop_at]
+        fresh = set().union(*followed) - found
     return found
 
 
@@ -131,7 +140,8 @@ class _Path:
         fixed = {*held, *changed}
         moving = {sheet.lines[key] for key in changed if key in sheet}
         self._changed, self._wanted, self.lines = changed, wanted, list[Formula]()
-        for line in sorted(_behind([sheet[key] for key in wanted], fixed), key=attrgetter("position")):
+        behind = _behind([sheet[key] for key in wanted], fixed, _positions(moving))
+        for line in sorted(behind, key=attrgetter("position")):
             if not moving.isdisjoint(line.feeds) and line.key not in fixed and isinstance(line, Formula):
                 moving.add(line)
                 self.lines.append(line)

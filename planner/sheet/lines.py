@@ -62,6 +62,8 @@ class Line(Expr):
         self.origin: Origin = ()
         self.feeds: tuple[Line, ...] = ()
         """The lines that this one reads, in the order of their first use."""
+        self.ancestry = 0
+        """A bit for the position of this line and of each that it rests on. Walking back would visit every workload."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.key}>"

@@ -10,7 +10,7 @@ from planner.files import is_there
 from planner.plan.document import Plan
 from planner.plan.structure import replace_design
 from planner.sheet import Line, Scope, Setting, Sheet
-from planner.sheet.evaluation import upstream
+from planner.sheet.evaluation import upstream_among
 from planner.sheet.quantities import parse_quantity
 from planner.sheet.units import PARAMETERS
 from planner.sheet.value_text import read_value, write_value
@@ -51,7 +51,7 @@ def edit(
 
 def _may_spoil_other_designs(sized: EvaluatedDesign, changed: Sequence[Line]) -> bool:
     """A plan with such a design could be saved, and then not opened."""
-    dates = upstream(sized.sheet.refusals)
+    dates = upstream_among(sized.sheet, sized.sheet.refusals, (line.key for line in changed))
     workloads = {workload.id for workload in sized.plan.workloads}
     return any(
         line.scope is Scope.PLAN and (line.key in dates or (isinstance(line, Setting) and line.owner not in workloads))

@@ -3,23 +3,23 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from planner.sheet import Line
+from planner.sheet import Line, Sheet
 from planner.sheet.result import Result
 from planner.sizing.layouts import Layouts
 from planner.sizing.serving_search import solve_serving
-from planner.sizing.solver_cache import Answer, Solution, SolverCache
+from planner.sizing.solver_cache import Answer, Solution, SolverCache, entered_behind
 from planner.sizing.training_search import solve_training
 from planner.sizing.workload_lines import Workloads
 
 
 def solve_layouts(
-    workloads: Workloads, cache: SolverCache, entered: Solution, unsolved: Callable[[], Result]
+    sheet: Sheet, workloads: Workloads, cache: SolverCache, entered: Solution, unsolved: Callable[[], Result]
 ) -> Solution:
     """`unsolved` evaluates the sheet, and is called only if some answer is out of date."""
     solved = Solution()
 
     def remembered(name: str, judged_on: Sequence[Line], search: Callable[[Result], Answer]) -> Answer:
-        return cache.answer(name, cache.entered_behind(name, judged_on, entered), lambda: search(unsolved()))
+        return cache.answer(name, entered_behind(sheet, judged_on, entered), lambda: search(unsolved()))
 
     for name, training in workloads.training.items():
         layout, speed, hardware = training.job.layout, training.speed, training.hardware

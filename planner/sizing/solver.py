@@ -34,7 +34,7 @@ def solve(parts: Parts, entered: Solution) -> Result:
         last = _without_rivals(parts, parts.cache.last_solution)
         return Result(parts.sheet, parts.evaluate(last | entered), entered, {})
 
-    laid_out = result(solve_layouts(parts.workloads, parts.cache, entered, unsolved), -1)
+    laid_out = result(solve_layouts(parts.sheet, parts.workloads, parts.cache, entered, unsolved), -1)
 
     @cache
     def with_speeds() -> Result:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Sequence
 from threading import Lock
 from typing import Any, Generic, TypeVar, cast
 
-from planner.sheet import Line
-from planner.sheet.evaluation import upstream
+from planner.sheet import Line, Sheet
+from planner.sheet.evaluation import upstream_among
 from planner.sheet.last_answer import LastAnswer
 
 Answer = TypeVar("Answer")
@@ -18,7 +18,6 @@ class SolverCache:
     """For one sheet. Each answer stands until a value that it read is changed."""
 
     def __init__(self) -> None:
-        self._reads: dict[str, set[str]] = {}
         self._answers: dict[str, LastAnswer[tuple[object, Any]]] = {}
         self._solution = LastAnswer[Solution]()
 
@@ -37,12 +36,10 @@ class SolverCache:
         kept.keep(last)
         return cast(Answer, last[1])
 
-    def entered_behind(self, name: str, lines: Sequence[Line], entered: Solution) -> list[tuple[str, float]]:
-        """The entered values that these lines rest on."""
-        with _lock:
-            if name not in self._reads:
-                self._reads[name] = upstream(lines)
-            return [(key, entered[key]) for key in sorted(self._reads[name].intersection(entered))]
+
+def entered_behind(sheet: Sheet, lines: Sequence[Line], entered: Solution) -> Solution:
+    """The entered values that these lines rest on."""
+    return {key: entered[key] for key in upstream_among(sheet, lines, entered)}
 
 
 class RecentlyUsed(Generic[Answer]):

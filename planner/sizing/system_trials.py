@@ -19,7 +19,7 @@ from planner.sheet.evaluation import Evaluator
 from planner.sheet.lines import lines_in
 from planner.sheet.result import Result
 from planner.sizing.layout_solver import solve_layouts
-from planner.sizing.solver_cache import RecentlyUsed, Solution, SolverCache
+from planner.sizing.solver_cache import RecentlyUsed, Solution, SolverCache, entered_behind
 from planner.sizing.workload_lines import workload_lines
 
 _SYSTEM = "design.system"
@@ -48,8 +48,8 @@ class SystemTrial:
 
     def outcome(self, entered: Solution) -> Outcome:
         """`entered` are a design's values, of which only the plan's count."""
-        behind = self._cache.entered_behind("outcome", self._results, entered)
-        shared = {key: value for key, value in behind if self._sheet[key].scope is Scope.PLAN}
+        behind = entered_behind(self._sheet, self._results, entered)
+        shared = {key: value for key, value in behind.items() if self._sheet[key].scope is Scope.PLAN}
         return self._cache.answer("outcome", shared, lambda: self._run(shared))
 
     def _run(self, shared: Solution) -> Outcome:
@@ -60,7 +60,7 @@ class SystemTrial:
         def unsolved() -> Result:
             return Result(self._sheet, self._evaluate(self._cache.last_solution | entered), entered, {})
 
-        self._cache.last_solution = solved = solve_layouts(self._lines, self._cache, entered, unsolved)
+        self._cache.last_solution = solved = solve_layouts(self._sheet, self._lines, self._cache, entered, unsolved)
         # Storage is sized on the nodes, and the largest cluster's would make every save instant.
         largest_job = max((solved[job.layout.gpus.key] for job in jobs), default=1)
         enough = np.ceil(largest_job / self._hardware.system.gpus_per_node)

@@ -18,7 +18,7 @@ from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.sizing.group_lines import key_prefix
 from planner.sizing.layouts import Layouts
 from planner.sizing.serving_search import serving_layouts
-from planner.sizing.solver_cache import RecentlyUsed, Solution, SolverCache
+from planner.sizing.solver_cache import RecentlyUsed, Solution, SolverCache, entered_behind
 from planner.sizing.training_search import fewest_training_gpus
 from planner.sizing.workload_lines import Serving, Training, workload_lines
 
@@ -95,7 +95,7 @@ class OnOneSystem:
 
     def _given(self, judged_on: Sequence[Line], entered: Solution) -> object:
         listed_from = (self.hardware.links.domain, self.hardware.gpus_per_node)
-        return self.cache.entered_behind("fewest", [*judged_on, *listed_from], entered)
+        return entered_behind(self.sheet, [*judged_on, *listed_from], entered)
 
 
 _sheets = RecentlyUsed[OnOneSystem](100)

@@ -16,6 +16,7 @@ from planner.sheet.result import Result
 from planner.sizing.editing import edit
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.sizing.serving_search import candidate_layouts
+from planner.sizing.solver_cache import entered_behind
 from planner.sizing.workload_lines import Serving
 from planner.studies.fit import OnOneSystem, on_systems, with_free_layout
 
@@ -45,7 +46,7 @@ def _frontier(on: OnOneSystem, entered: dict[str, float], workload: str, own: Sy
     left_out = [serving.service.traffic.token_time_target, speed.batch, speed.token_time, speed.peak_throughput]
     left_out += [] if system == own else [speed.error]
     read = [speed.user_speed, speed.gpu_output, serving.service.layout_valid]
-    given = dict(on.cache.entered_behind("frontier", read, entered))
+    given = entered_behind(on.sheet, read, entered)
     for line in left_out:
         given.pop(line.key, None)
     return on.cache.answer("frontier", given, lambda: _best_at_each_speed(on.result(given), serving))

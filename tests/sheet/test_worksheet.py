@@ -1,6 +1,7 @@
 """Building, evaluating and explaining a small sheet whose answers can be worked out on paper."""
 
 import math
+import random
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from planner.errors import InputError
 from planner.sheet import Confidence, Severity, Sheet, Topic, estimate, exp, known_or, smallest, sqrt, when
 from planner.sheet import units as u
-from planner.sheet.evaluation import CHUNK, evaluate, lines_between, vary_again
+from planner.sheet.evaluation import CHUNK, downstream, evaluate, lines_between, upstream, upstream_among, vary_again
 from planner.sheet.explanation import explain
 from planner.sheet.result import Result
 from planner.sheet.units import UnitError
@@ -148,3 +149,16 @@ def test_a_repeated_sweep_follows_whatever_it_reads(sheet):
     assert stalls({"job.size": 2e12}, [50, 100])["job.stall"].tolist() == [40, 20]
     assert stalls({"job.size": 2e12}, [50, 200])["job.stall"].tolist() == [40, 10]
     assert stalls({"job.size": 2e12, "job.stall": 7}, [50, 200], {"job.stall"})["job.stall"].tolist() == [7, 7]
+
+
+def test_ancestries_agree_with_walking_the_sheet(starter):
+    sheet, rng = starter.sheet, random.Random(5)
+    for line in rng.sample(list(sheet), 40):
+        behind = upstream([line])
+        assert set(upstream_among(sheet, [line], [*sheet.lines, "site.pue.low"])) == behind
+        start = sheet[rng.choice(sorted(behind))]
+        between = (
+            {key for key in behind if start.key in upstream([sheet[key]])} - {start.key} if len(behind) < 200 else None
+        )
+        assert line.key in downstream(sheet, [start])
+        assert between in (None, {each.key for each in lines_between(sheet, [start.key], [line.key])})
