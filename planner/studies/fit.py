@@ -44,20 +44,20 @@ class OnOneSystem:
     """One workload on one group of nodes, without the site or the budget, which decide nothing about fitting."""
 
     def __init__(self, picker: Picker, workload: Workload) -> None:
-        self.picker, self._sheet, self._id = picker, Sheet(), workload.id
-        hardware = group_hardware(self._sheet.section("design", Topic.DESIGN), picker)
+        self.picker, self.sheet, self._id = picker, Sheet(), workload.id
+        hardware = group_hardware(self.sheet.section("design", Topic.DESIGN), picker)
         assert isinstance(hardware, Hardware)
         runs_on, gpus = {workload.id: hardware}, hardware.gpus
         self.hardware, self.lines = (
             hardware,
-            workload_lines(self._sheet, picker, [workload], runs_on, hardware, readers_of(hardware), gpus),
+            workload_lines(self.sheet, picker, [workload], runs_on, hardware, readers_of(hardware), gpus),
         )
-        self._evaluate = Evaluator(self._sheet)
+        self._evaluate = Evaluator(self.sheet)
         self.cache = SolverCache()
 
     def entered(self, sized: EvaluatedDesign, keys: Mapping[str, str]) -> Solution:
         """`keys` gives this sheet's key for each of the design's. A replaced entry's figures stay behind."""
-        sheet, hardware = self._sheet, self.hardware
+        sheet, hardware = self.sheet, self.hardware
         return {hardware.nodes.key: sized[sized.parts.hardware_of(self._id).nodes]} | {
             here: sized.entered[there]
             for there, here in keys.items()
@@ -65,7 +65,7 @@ class OnOneSystem:
         }
 
     def result(self, entered: Solution) -> Result:
-        return Result(self._sheet, self._evaluate(entered), entered, {})
+        return Result(self.sheet, self._evaluate(entered), entered, {})
 
     def fewest_gpus(self, entered: Solution) -> float:
         """Layouts are solved again only if a value that they rest on has changed."""

@@ -157,8 +157,9 @@ def test_ancestries_agree_with_walking_the_sheet(starter):
         behind = upstream([line])
         assert set(upstream_among(sheet, [line], [*sheet.lines, "site.pue.low"])) == behind
         start = sheet[rng.choice(sorted(behind))]
-        between = (
-            {key for key in behind if start.key in upstream([sheet[key]])} - {start.key} if len(behind) < 200 else None
-        )
         assert line.key in downstream(sheet, [start])
-        assert between in (None, {each.key for each in lines_between(sheet, [start.key], [line.key])})
+        between = set()
+        for each in sheet:
+            if each.key in behind and any(feed is start or feed.key in between for feed in each.feeds):
+                between.add(each.key)
+        assert {each.key for each in lines_between(sheet, [start.key], [line.key])} == between
