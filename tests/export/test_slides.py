@@ -11,7 +11,7 @@ from pptx.oxml import parse_xml
 from planner.export.slides import deck_bytes, write_slides
 from planner.export.slides.number_formats import label_format
 from planner.progress import Cancelled
-from planner.report.charts.kinds import Axis, Bars, BarSeries
+from planner.report.charts.kinds import Axis, Bars, BarSeries, Box, Diagram
 from planner.report.charts.palette import Hue
 from planner.report.page import Cell, Row, Table
 from planner.report.pages.fleet_charts import timeline_chart
@@ -126,6 +126,15 @@ def test_the_count_of_a_tables_parts_does_not_push_its_title_onto_the_table(star
     slide = Presentation(BytesIO(deck_bytes(starter, [StoryPage("", table)]))).slides[0]
     [run] = slide.shapes.title.text_frame.paragraphs[0].runs
     assert run.text.endswith("(1 of 2)") and run.font.size.pt == 22
+
+
+def test_a_box_too_small_for_its_name_takes_the_brief_one(starter):
+    boxes = [
+        Box(0, 0, 1, 1, "Compute fabric switches, all four of them", Hue.BLUE, brief="4"),
+        Box(1, 0, 40, 30, "Rack"),
+    ]
+    [slide] = Presentation(BytesIO(deck_bytes(starter, [StoryPage("", Diagram("Racks", "Racks", boxes))]))).slides
+    assert {"4", "Rack"} <= {shape.text for shape in slide.shapes}
 
 
 def test_a_rule_across_bars_lands_on_its_value(samples):

@@ -110,3 +110,9 @@ def test_an_entered_year_is_not_called_an_override():
     sized = edit(fleet("three purchases"), {"budget.total": "5M"})
     called = [row.cells[0].text for row in assumptions_table(sized).rows if "Overrides" in row.cells[-1].text]
     assert called == [sized.label("budget.total")]
+
+
+def test_the_appendix_gives_the_rates_caveats_without_advice_on_what_to_type():
+    sized = fleet("three purchases")
+    [page] = [stop.told(sized) for stop in outline(sized) if stop.name == "recharge-rate.table"]
+    assert "written off at catalog prices" in page.caveat and "enter it" not in page.content.note + page.caveat

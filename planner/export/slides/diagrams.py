@@ -46,9 +46,10 @@ def add_diagram(slide: Any, body: Area, diagram: Diagram) -> None:
         shape = add_rectangle(slide, area, colour, PAPER if colour else EDGE if box.outlined else None)
         if box.tip:
             describe_shape(shape, box.text or shape.name, box.tip)
-        if box.text and (size := _fitting_size(box.text, area) or (0 if colour else 7)):
+        text = box.text if _fitting_size(box.text, area) else box.brief or box.text
+        if text and (size := _fitting_size(text, area) or (0 if colour else 7)):
             tighten(shape.text_frame)
-            set_text(shape.text_frame, box.text, size, ink_on(colour) if colour else INK, PP_ALIGN.CENTER)
+            set_text(shape.text_frame, text, size, ink_on(colour) if colour else INK, PP_ALIGN.CENTER)
 
 
 def _fitting_size(text: str, area: Area) -> int:

@@ -47,8 +47,6 @@ def linear_format(step: float, largest: float, unit: u.Unit, currency: str) -> s
     if unit.calendar:
         return f"{_quoted(unit.prefix)}0"
     size, mark = next((each for each in _MAGNITUDES if largest >= each[0]), _MAGNITUDES[-1])
-    if size == 1 and largest >= 2e5:
-        size, mark = 1e3, ',"k"'
     sign, zero = _sign(unit, currency), "0%" if unit is u.FRACTION else "0"
     code = sign + _digits(step / size, unit, cents=size == 1) + mark
     return f"{code};−{code};{sign}{zero}"

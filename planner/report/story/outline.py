@@ -8,6 +8,7 @@ from functools import partial
 from planner.plan.document import Workload
 from planner.report.headline import cost_phrase, money_figures, size_figures
 from planner.report.page import Cell, Chapter, ChartMaker, Page, Row, Table, TableId, Verdict, View
+from planner.report.pages.finance import RATE
 from planner.report.pages.tab_order import PAGES
 from planner.report.story.caveats import (
     assumptions_table,
@@ -143,7 +144,9 @@ def _chapter_stops(page: Page, chapter: Chapter) -> list[PlannedPage]:
     stops = [PlannedPage(name, charted, partial(_made, chapter.chart.make, ""))]
     if chapter.table:
         make = chapter.table.make
-        # Its note has the chart's caveats at length, with advice on what to type.
-        table = (lambda sized: replace(make(sized, ""), note="")) if own else partial(_made, make, "")
-        stops.append(PlannedPage(f"{name}.table", charted, table))
+        if chapter is RATE:
+            # Its note has the chart's caveats at length, with advice on what to type.
+            stops.append(PlannedPage(f"{name}.table", charted, lambda sized: replace(make(sized, ""), note="")))
+        else:
+            stops.append(PlannedPage(f"{name}.table", section, partial(_made, make, "")))
     return stops
