@@ -1,6 +1,7 @@
 """The brief workbook: short, live, with no rows of zeros, and read back like the full one."""
 
 import math
+import re
 from functools import cache
 from pathlib import Path
 
@@ -71,12 +72,40 @@ def test_each_example_is_short_and_has_no_rows_of_zeros(brief_of, name):
     book = openpyxl.load_workbook(brief_of(name), data_only=True)
     printed = [sheet for sheet in book if sheet.sheet_state == "visible"]
     assert sum(len(sheet.row_breaks.brk) + 1 for sheet in printed) <= 15
-    assert 40 <= sum(bool(row[0].value) for row in book["Inputs"].iter_rows(min_row=5, min_col=7, max_col=7)) <= 75
+    assert 40 <= sum(bool(row[0].value) for row in book["Inputs"].iter_rows(min_row=5, min_col=6, max_col=6)) <= 75
     for sheet in printed:
         if sheet.title not in ("Summary", "Inputs", "Compare", "Checks"):
             for label, *cells in sheet.iter_rows(values_only=True):
                 figures = [cell for cell in cells if type(cell) in (int, float)]
                 assert not figures or any(figures), (sheet.title, label)
+
+
+@pytest.mark.parametrize("name", ["campus", "growing-campus"])
+def test_the_summary_is_one_upright_page_that_counts_every_check(brief_of, name):
+    sheet = openpyxl.load_workbook(brief_of(name))["Summary"]
+    assert (sheet.page_setup.fitToHeight, sheet.page_setup.orientation, len(sheet._charts)) == (1, "portrait", 2)
+    # A4 less its margins is 741 points, and at 89% the 9-point notes print at 8.
+    assert sum(row.height or 13 for row in sheet.row_dimensions.values()) * 0.89 <= 741
+    [tally] = [text for text in map(str, on_sheet(brief_of(name), "Summary")) if text.startswith("Problems:")]
+    own_checks = 3
+    assert sum(map(int, re.findall(r"\d+", tally))) == len(example(name).sheet.checks) + own_checks
+
+
+def test_a_reader_can_add_up_each_page(brief_of):
+    path = brief_of("growing-campus")
+    assert on_sheet(path, "Bill of materials").count("Servers, in all") == 3
+    assert "Total cash with rent" not in on_sheet(path, "Cash flow")
+    assert any("B (left out of the rate), D (loan" in str(text) for text in on_sheet(path, "Recharge rate"))
+    assert any(str(text).endswith(" kW, within 180 kW.") for text in on_sheet(path, "Checks"))
+
+
+def test_costs_that_were_zero_share_one_live_part_of_the_cash_chart(brief_of, moved, expected):
+    def others(path):
+        rows = openpyxl.load_workbook(path, data_only=True)["Workings"].iter_rows(values_only=True)
+        return next(sum(filter(None, row[1:])) for row in rows if row[0] == "Other (none at export)")
+
+    assert others(brief_of("growing-campus")) == 0
+    assert others(moved) == approx(sum(expected[line] for line in expected.parts.budget.cash.categories["space"]))
 
 
 def test_the_summary_has_the_overviews_caveats(brief_of):

@@ -125,7 +125,7 @@ def test_a_funders_items_add_up_to_its_years_and_meet_the_award(recalculated, ex
     paid = expected["funder_a.paid"]
     assert by_label["Asked of this funder"][-1] == approx(paid)
     assert f"${paid:,.0f} against an award of $1,000,000, which is overdrawn by ${paid - 1e6:,.0f}." in said
-    assert "In FY2030 the institution takes over" in said and "not itemised" not in said
+    assert "In FY2030 running costs of" in said and "not itemised" not in said
 
 
 def test_names_stay_text_and_each_sheet_is_one_page(path, recalculated):

@@ -56,7 +56,7 @@ def changed(path):
     named(book, "design_b.design.nodes").value = 6
     named(book, "budget.energy_cost").value = 99_000
     named(book, "budget.yearly").value = "=budget.running/4"
-    next(cell for cell in book["Summary"]["D"] if cell.value == "=budget.capital").value = 1
+    next(cell for cell in book["Summary"]["G"] if cell.value == "=budget.capital").value = 1
     next(cell for cell in book["Inputs"]["B"] if cell.value == "USD").value = "EUR"
     book.save(target := path.with_name("changed.xlsx"))
     return target

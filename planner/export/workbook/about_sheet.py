@@ -17,16 +17,18 @@ _COLOUR_KEY = (
         "An input. Type a number in the unit beside it, or choose from its list. "
         "Some, such as a last year, hold a formula until you type over it.",
     ),
-    (styles.SOLVED, "An input that the application solved, such as a layout or a speed. It is not solved again here."),
-    (styles.OVERRIDE, "Optional: an override that replaces the formula beside it, or the low or high of an input."),
+    (styles.SOLVED, "An input that the engineering or the application settled. It is not worked out again here."),
+    (styles.OVERRIDE, "Optional, such as an override that replaces the formula in its row."),
     (styles.COMPUTED, "A formula. Each line has a name, such as budget.capital, which the Name Box goes to."),
     (styles.REPEATED, "A line repeated from Inputs or Checks."),
     (styles.AS_EXPORTED, "As exported. It does not follow changes."),
 )
+_UNKNOWN = (
+    "A figure that nobody has given reads “unknown”, as does what rests on it. Totals add what is known, and Checks "
+    "lists what is missing. Type the figure on Inputs and the rest follows."
+)
 _USING = {
-    "Unknown figures": "A figure that nobody has given reads “unknown”, as does what rests on it; it never counts as "
-    "zero. Totals add what is known, and Checks lists what is missing. Type the figure on Inputs and the rest follows. "
-    "A number format that the GPU lacks reads “none”.",
+    "Unknown figures": f"{_UNKNOWN} A number format that the GPU lacks reads “none”.",
     "Needs a new export": "The workloads, the groups of nodes, the number of years, the currency, the models, and the "
     "systems, storage and switches chosen; the layouts and speeds that the application solves; "
     "and anything marked “as exported”.",
@@ -35,6 +37,7 @@ _USING = {
     "says what has changed.",
 }
 _USING_BRIEF = _USING | {
+    "Unknown figures": _UNKNOWN,
     "Needs a new export": "Anything that is neither on Inputs nor an Override: the workloads, the groups of nodes and "
     "their systems, the funders, the number of years, the currency, the room, and what the other designs buy. Also the "
     "speeds that the application solves, the tightest limit, and the Summary's list of what could go wrong.",
@@ -54,7 +57,8 @@ def write_about(canvas: Canvas, sized: EvaluatedDesign, today: str) -> None:
             canvas.next_row()
         canvas.gap()
 
-    canvas.start("About", "A live model of the plan. It needs no macros, no other file and no other program.")
+    rounding = "Figures are shown rounded, so a total may differ from its rows in the last digit."
+    canvas.start("About", f"A live model of the plan, with no macros and no other file. {rounding}")
     facts = {
         "Purpose": "To size and budget a GPU cluster before asking for bids. It is a planning estimate, not a quote.",
         "Plan": sized.plan.name,

@@ -12,17 +12,18 @@ from planner.export.workbook.sentences import Words, amount, either, group_title
 from planner.formulas.budget.bill import Item
 from planner.report.pages.budget.bill import price_basis
 from planner.sheet import Expr, Formula, total
-from planner.sheet.units import MONEY
+from planner.sheet.units import FRACTION, MONEY
 from planner.sizing.parts import GroupParts
 
 _FIGURES = {"Item": 52, "Quantity": 13, "Unit price": 16, "Cost": 17}
 _OVERRIDES = {"Override: quantity": 12, "Override: unit price": 14, "Override: cost": 15}
 _BASIS = {"Basis of the price": 44, "Date": 11}
-_BRIEF_BASIS = {"Basis of the price": 30, "Date": 24}
+_BRIEF = dict(zip((*_FIGURES, *_BASIS), (37, 11, 14, 14, 19.5, 11), strict=True)) | dict.fromkeys(_OVERRIDES, 22)
+"""Narrow enough for an upright page."""
 _UNUSED = "Unused items"
 _FACILITY = "Building and plant, paid at the start"
 _COST_COLUMN = 4
-_MOST_UNBROKEN_ROWS = 20
+_MOST_UNBROKEN_ITEMS, _MOST_UNBROKEN_ROWS = 10, 30
 
 Unused = list[tuple[Words, list[Item]]]
 """The items that a bill leaves out, under its title."""
@@ -82,11 +83,11 @@ class _Bill:
     ) -> None:
         self.cells, self.model, self.is_brief = cells, model, book.is_brief
         self.left_out, self.unused = LeftOut(cells.workings, model), Unused()
-        columns = _FIGURES | _BRIEF_BASIS | _OVERRIDES if book.is_brief else _FIGURES | _OVERRIDES | _BASIS
+        columns = _BRIEF if book.is_brief else _FIGURES | _OVERRIDES | _BASIS
         at = {heading: column for column, heading in enumerate(columns, 1)}
         self._to_override, self._basis_column = at["Override: cost"] - _COST_COLUMN, at["Basis of the price"]
         canvas = self.canvas = book.add(title, list(columns.values()))
-        canvas.printed_columns = at["Date"]
+        canvas.printed_columns, canvas.is_upright = at["Date"], book.is_brief
         canvas.start(canvas.title, subtitle)
         if not is_printed:
             canvas.end_printing(FOR_THE_SCREEN)
@@ -116,13 +117,14 @@ class _Bill:
                     canvas.across(category.label, styles.GROUP)
                 for item in items:
                     self.write_item(item)
-                if len(items) > self.is_brief:
+                if items:
                     self.write_sum(f"{category.label}, in all", subtotal, styles.SUBTOTAL)
-                if len(items) <= _MOST_UNBROKEN_ROWS // 2:
+                if len(items) <= _MOST_UNBROKEN_ITEMS:
                     canvas.keep_together(start, canvas.row - 1)
             canvas.keep_together(canvas.row - 1, canvas.row + 1)
             self.write_sum("This bill, in all", totals.whole, styles.TOTAL)
-            if canvas.row - first <= _MOST_UNBROKEN_ROWS:
+            # Moving the first to a new page would leave the totals alone on theirs.
+            if not is_first and canvas.row - first <= _MOST_UNBROKEN_ROWS:
                 canvas.keep_together(first, canvas.row)
         self.write_left_out()
 
@@ -134,8 +136,7 @@ class _Bill:
             is_sized_elsewhere = is_plant and line is item.quantity
             if isinstance(line, Formula) and not is_sized_elsewhere and not cells.has_placed(model, line):
                 cells.override(canvas, column + self._to_override, model, line)
-                look = _in_whole_money(model, styles.COMPUTED) if line is item.cost else styles.COMPUTED
-                cells.computed(canvas, column, model, line, look, with_unit=True)
+                cells.computed(canvas, column, model, line, _look(model, item, line), with_unit=True)
             else:
                 cells.repeated(canvas, column, model, line, styles.REPEATED, with_unit=True)
                 canvas.put(column + self._to_override, None)
@@ -168,6 +169,13 @@ def _paid(model: ExportedDesign, group: GroupParts) -> Words:
         ", paid ",
         either(model, group.span.start > 1, joined("in ", year), "at the start"),
     )
+
+
+def _look(model: ExportedDesign, item: Item, line: Formula) -> styles.CellStyle:
+    if line is item.price and item.quantity.unit is FRACTION:
+        # An extra has no unit price: it is a share of this amount.
+        return styles.COMPUTED.showing(f'"of "{styles.number_format(0, MONEY, model.currency)}')
+    return _in_whole_money(model, styles.COMPUTED) if line is item.cost else styles.COMPUTED
 
 
 def _in_whole_money(model: ExportedDesign, look: styles.CellStyle) -> styles.CellStyle:

@@ -28,6 +28,8 @@ _TALLEST_ROW = 409
 _FIRST_EAST_ASIAN = "\u2e80"
 _WIDEST_LETTER = 1.95
 _ROW_PADDING = 2
+_HEADING_HEIGHT = 22
+_MOST_UNBROKEN_ROWS = 11
 _quoted = lru_cache(maxsize=256)(quote_sheetname)
 
 
@@ -156,7 +158,7 @@ class Canvas:
         self.title: str = sheet.title
         self.row = 1
         self.printed_columns = len(widths)
-        self.prefers_one_page = False
+        self.prefers_one_page = self.is_upright = False
         self.printed_rows = 0
         """All of them, until `end_printing`."""
         self.rows: Rows = {}
@@ -165,6 +167,7 @@ class Canvas:
         self.links: list[Hyperlink] = []
         self.validations: dict[Validation, list[str]] = {}
         self._kept_with_next: set[int] = set()
+        self._group_start = 0
         self._repeated_height = 0.0
 
     def at(self, column: int) -> Place:
@@ -229,9 +232,18 @@ class Canvas:
     def across(self, content: str | Live, look: CellStyle) -> None:
         """A whole row of the printed width."""
         self.put(1, content, look, self.printed_columns)
-        if look in (styles.HEADING, styles.GROUP):
+        if look is styles.HEADING or look is styles.GROUP:
             self.keep_with_next()
+            self._end_group()
+            self._group_start = self.row if look is styles.GROUP else 0
+        if look is styles.HEADING:
+            self.set_height(_HEADING_HEIGHT)
         self.next_row()
+
+    def _end_group(self) -> None:
+        """A short group of rows is printed on one page with its heading."""
+        if self._group_start and self.row - self._group_start <= _MOST_UNBROKEN_ROWS:
+            self.keep_together(self._group_start, self.row - 1)
 
     def start(self, title: str, subtitle: str) -> None:
         self.across(title, styles.TITLE)
@@ -256,13 +268,14 @@ class Canvas:
 
     def finish(self) -> None:
         sheet = self.sheet
+        self._end_group()
         for column, width in enumerate(self.widths, 1):
             sheet.column_dimensions[get_column_letter(column)].width = width
         sheet.sheet_view.showGridLines = False
         if sheet.sheet_state == "visible":
             last = self.printed_rows or self.row - 1
             sheet.print_area = f"A1:{get_column_letter(self.printed_columns)}{last}"
-            set_up_page(sheet, self.book.plan_name)
+            set_up_page(sheet, self.book.plan_name, is_upright=self.is_upright)
             width = sum(self.widths[: self.printed_columns])
             heights = {row: height for row, height in self.heights.items() if row <= last}
             if self.prefers_one_page:

@@ -89,7 +89,7 @@ def _tick_format(axis: Axis, currency: str, largest: float) -> str:
     sign = f'"{sign}"' if sign else ""
     if axis.log:
         return f'[>=1000000]{sign}#,##0,,"M";[>=1]{sign}#,##0;{sign}General'
-    if largest >= 2e6:
+    if largest >= 1e6:
         return f'{sign}#,##0{".0" * (largest < 2e7)},,"M"'
     return f"{sign}#,##0" if largest >= 20 else f"{sign}0.00" if sign else "General"
 

@@ -23,6 +23,7 @@ from planner.report.charts.kinds import Axis, Bars, BarSeries, Plot
 from planner.report.charts.label_space import Area, LabelSpace
 from planner.report.charts.palette import Hue
 from planner.report.charts.scales import bar_spans
+from planner.sheet import total
 from planner.sheet.units import FRACTION
 
 _MOST_LABELLED_POINTS = 12
@@ -128,7 +129,7 @@ def _bars(workings: Workings, model: ExportedDesign, bars: Bars, models: Sequenc
 
     if bars.first_years:
         drawn.series.append(drawn_as("unseen", bars.first_years))
-    for series in bars.series:
+    for series in _with_empty_ones_joined(bars):
         drawn.series.append(drawn_as("bar", series))
     lines = LineChart()
     for line in bars.lines:
@@ -143,11 +144,16 @@ def _bars(workings: Workings, model: ExportedDesign, bars: Bars, models: Sequenc
         drawn += lines
     if bars.first_years or (len(bars.series) == 1 and not lines.series):
         drawn.legend = None
-    dress_axis(drawn.x_axis, Axis(bars.category_label), model.currency, [], "l" if bars.horizontal else "b")
+    dress_axis(
+        drawn.x_axis, Axis("" if years else bars.category_label), model.currency, [], "l" if bars.horizontal else "b"
+    )
     numbers = [_number(f) for f in shown if f is not None]
     if bars.first_years:
         numbers = [year for spans in bar_spans(bars) for span in spans for year in span if math.isfinite(year)]
         numbers += [rule.value for rule in bars.rules]
+    elif bars.stacked and not bars.axis.log:
+        ends = (end for spans in bar_spans(bars) for _, end in spans)
+        numbers += [end / bars.axis.unit.scale for end in ends if math.isfinite(end)]
     dress_axis(drawn.y_axis, bars.axis, model.currency, numbers, "b" if bars.horizontal else "l")
     drawn.x_axis.majorGridlines = drawn.x_axis.majorTickMark = None
     if bars.horizontal:
@@ -156,6 +162,19 @@ def _bars(workings: Workings, model: ExportedDesign, bars: Bars, models: Sequenc
     if not (bars.axis.log or bars.axis.unit.calendar) and min(numbers, default=0) >= 0:
         drawn.y_axis.scaling.min = 0
     return drawn, _is_live(shown)
+
+
+def _with_empty_ones_joined(bars: Bars) -> Sequence[BarSeries]:
+    """Parts of a stack that are all zero would crowd the legend. An edit may fill them, so one part holds their sum."""
+    empty = [each for each in bars.series if each.live and all(value == 0 for value in each.values)]
+    if not bars.stacked or not 1 < len(empty) < len(bars.series):
+        return bars.series
+    columns = (
+        [part for part in parts if part is not None] for parts in zip(*(each.live for each in empty), strict=True)
+    )
+    sums = [total(parts) if parts else None for parts in columns]
+    others = BarSeries("Other (none at export)", [0] * len(sums), empty[0].hue, sums)
+    return [*(each for each in bars.series if not any(each is one for one in empty)), others]
 
 
 def _position(number: float, axis: Axis, numbers: Sequence[float]) -> float:

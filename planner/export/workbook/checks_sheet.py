@@ -13,9 +13,10 @@ from planner.export.workbook import styles
 from planner.export.workbook.canvas import Canvas, Live, Place
 from planner.export.workbook.exported_design import ExportedDesign
 from planner.export.workbook.line_cells import LineCells
-from planner.export.workbook.sentences import fixed, quoted, with_owner
+from planner.export.workbook.sentences import fixed, joined, quoted, with_owner
 from planner.export.workbook.tamper_checks import Slip
 from planner.export.workbook.workings import LONGEST_FORMULA
+from planner.formulas.limits import Limit
 from planner.sheet import Check, Expr, Severity, Topic
 from planner.sheet.excel import excel_text
 from planner.sheet.units import RATIO
@@ -55,9 +56,9 @@ class Statuses:
 def write_checks(canvas: Canvas, cells: LineCells, model: ExportedDesign, moving: Container[str] = ()) -> Statuses:
     """The brief workbook needs the keys of the lines that are `moving` in it."""
     canvas.printed_columns -= 1
-    which = "Each that an input here bears on" if canvas.book.is_brief else "Each"
-    canvas.start("Checks", f"{which} is tested again whenever an input changes. A failed check stops no calculation.")
-    canvas.headings(("Check", "Status", "Holds", "Cause and remedy", "Name in formulas"), centred=(2, 3))
+    which = "The checks follow the inputs that this workbook offers" if canvas.book.is_brief else "The checks are live"
+    canvas.start("Checks", f"{which}. One that fails is a problem, a warning or only a note, and stops no calculation.")
+    canvas.headings(("Check", "Status", "Holds", "Finding", "Name in formulas"), centred=(2, 3))
     canvas.freeze_header()
     first = canvas.at(2)
     # These come first, so that the Summary quotes the slip and not what follows from it.
@@ -86,14 +87,14 @@ def _write_brief(
     checks = [check for _, members in _headed(model) for check in members]
     awards = (funder.award for funder in sized.parts.finance.funders.values())
     limits = (money.total, money.funds, *awards, *sized.parts.site.limits)
-    watched = {limit.check for limit in limits if math.isfinite(sized[limit.limit])}
+    watched = {limit.check: limit for limit in limits if math.isfinite(sized[limit.limit])}
     failed = [check for check in checks if sized[check] != 1]
     passed = [check for check in checks if sized[check] == 1]
     said = []
     for heading, members in (("Not passed at export", failed), ("Limits", [c for c in passed if c in watched])):
         if members:
             canvas.across(heading, styles.GROUP)
-            said += [_write_check(canvas, cells, model, check) for check in members]
+            said += [_write_check(canvas, cells, model, check, watched.get(check)) for check in members]
     rest = [check for check in passed if check not in watched]
     below = [check for check in rest if check.key in moving]
     start = canvas.at(2)._replace(row=canvas.row + 1)
@@ -119,28 +120,32 @@ def _headed(model: ExportedDesign) -> Iterator[tuple[str, Sequence[Check]]]:
             yield f"{topic}  ·  {heading}", [check for check in of_topic if check.heading == heading]
 
 
-def colour_statuses(canvas: Canvas, first: Place, last: Place) -> None:
+def colour_statuses(canvas: Canvas, first: Place, last: Place, opening: str = "") -> None:
     for word, (text, fill) in _COLOURS.items():
         font, shade = Font(color=f"FF{text}", bold=True), PatternFill("solid", bgColor=f"FF{fill}")
-        rule = CellIsRule("equal", [excel_text(word)], font=font, fill=shade)  # type: ignore[no-untyped-call]
+        rule = CellIsRule("equal", [excel_text(opening + word)], font=font, fill=shade)  # type: ignore[no-untyped-call]
         canvas.sheet.conditional_formatting.add(f"{first.local}:{last.local}", rule)
 
 
-def _write_check(canvas: Canvas, cells: LineCells, model: ExportedDesign, check: Check) -> tuple[str, str]:
+def _write_check(
+    canvas: Canvas, cells: LineCells, model: ExportedDesign, check: Check, limit: Limit | None = None
+) -> tuple[str, str]:
+    """While it passes, the check of a `limit` says how much of that is used."""
     name, holds, failed = model.name(check), model.sized.plain(check), FAILED[check.severity]
 
-    def by_result(passes: str, fails: Live, untested: str) -> Live:
-        formula = f"IFERROR(IF({name},{excel_text(passes)},{fails.formula}),{excel_text(untested)})"
-        return Live(formula, untested if holds is None else passes if holds else fails.value)
+    def by_result(passes: Live, fails: Live, untested: str) -> Live:
+        formula = f"IFERROR(IF({name},{passes.formula},{fails.formula}),{excel_text(untested)})"
+        return Live(formula, untested if holds is None else passes.value if holds else fails.value)
 
     status, message = (
-        by_result(OK, fixed(failed), NOT_TESTED),
+        by_result(fixed(OK), fixed(failed), NOT_TESTED),
         fixed(with_owner(model, check.owner, _message(model, check))),
     )
     canvas.put(1, with_owner(model, check.owner, check.label))
     canvas.put(2, status, styles.TEXT.aligned("center"))
     cells.computed(canvas, 3, model, check, styles.NOTE.aligned("center"))
-    shown = by_result("", message, _UNTESTED_MESSAGE)
+    used = "" if limit is None else joined(quoted(model, limit.use), ", within ", quoted(model, limit.limit), ".")
+    shown = by_result(fixed(used), message, _UNTESTED_MESSAGE)
     canvas.put(4, shown, styles.NOTE)
     canvas.make_room(str(message.value), 4, styles.NOTE)
     canvas.put(5, name, styles.NOTE)

@@ -34,13 +34,13 @@ from planner.sheet.lines import lines_in
 from planner.sheet.units import COUNT
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.comparison import Comparison
-from planner.studies.ranking import obstacles, servers_priced
+from planner.studies.ranking import obstacles, ranks_on_demand, servers_priced
 
 _MOST_ROWS_ON_ONE_PAGE = 30
 _OBSTACLES = "Checks failed or untested, and costs unknown"
 _NOTE = (
     "The headings name the designs, and the inputs are those that differed, as exported. "
-    "Layouts, the nodes allowed and the binding limit rest on searches by the application, "
+    "Layouts, the nodes allowed and the tightest limit rest on searches by the application, "
     "which are not run again here."
 )
 _BRIEF_NOTE = "The headings are as exported. Changing what the other designs buy, or its price, needs a new export."
@@ -89,8 +89,8 @@ def write_compare(
     canvas.sheet.page_setup.fitToHeight = int(len(rows) <= _MOST_ROWS_ON_ONE_PAGE)
     canvas.start(
         "Compare",
-        "The designs and the cloud, on the same demand. Hardware and prices are each design's own; "
-        "the plan's inputs move them all.",
+        f"The designs and the cloud, on the same demand{', whose cost is a present value' * ranks_on_demand(renter)}. "
+        "Hardware and prices are each design's own; the plan's inputs move them all.",
     )
     shown = replace(table, rows=[_for_excel(row, renter) for row in rows], note="")
     write_table(canvas, cells, lambda column: models[columns[column - 1]], shown, fills_sheet=True)
@@ -114,7 +114,9 @@ def write_compare(
             look = styles.TEXT.aligned("right").showing(cells.format(model, line, with_unit=True))
             canvas.put(column, model.live(cost, line.unit), look)
     canvas.row = end
-    canvas.across(f"{table_note(comparison)} {_BRIEF_NOTE if is_brief else _NOTE}", styles.FOOTNOTE)
+    canvas.across(
+        f"Green marks the best of a row. {table_note(comparison)} {_BRIEF_NOTE if is_brief else _NOTE}", styles.FOOTNOTE
+    )
     canvas.gap()
     spaces = keep_room(canvas, [chart] if isinstance(chart, Bars) else [], 1)
     others = [model for model in models.values() if model is not exported]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from planner.export.workbook import styles
 from planner.export.workbook.canvas import Book, Canvas
@@ -32,10 +33,8 @@ _COLUMNS: dict[str, Callable[[GroupParts], Line]] = {
 _NOT_IN_BRIEF = ("Life", "Design load", "Racks")
 _LABEL_WIDTH, _WIDTH, _NOTE_WIDTH, _NOTE_COLUMNS = 34, 13.5, 50, 4
 _KIND_COLUMN, _SYSTEM_COLUMN, _FIRST_FIGURE = 2, 3, 5
-_GROUPS_NOTE = (
-    "Capacity is in H100s' worth of this plan's work. An owned group's capital takes no cash, "
-    "and counts only for support and depreciation."
-)
+_CAPACITY_NOTE = "Capacity is the number of H100 GPUs that would do as much of this plan's work."
+_OWNED_NOTE = " An owned group's capital takes no cash, and counts only for support and depreciation."
 
 
 def write_fleet(
@@ -77,24 +76,26 @@ def _write_groups(
         canvas.put(_SYSTEM_COLUMN, group.hardware.system.short_name, span=_FIRST_FIGURE - _SYSTEM_COLUMN)
         for column, line_of in enumerate(figures.values(), _FIRST_FIGURE):
             line = line_of(group)
-            look = styles.REPEATED if is_entered(line) else styles.COMPUTED
+            look = styles.REPEATED if is_entered(line) and cells.has_placed(model, line) else styles.COMPUTED
             cells.repeated(canvas, column, model, line, look, with_unit=not line.unit.whole or line is group.span.life)
         canvas.next_row()
-    canvas.across(_GROUPS_NOTE, styles.FOOTNOTE)
+    is_any_owned = any(group.owned for group in model.sized.parts.groups.values())
+    canvas.across(_CAPACITY_NOTE + _OWNED_NOTE * is_any_owned, styles.FOOTNOTE)
 
 
 def _blocks(model: ExportedDesign, *, is_brief: bool) -> list[Block]:
     parts = model.sized.parts
     site, capacity = parts.site, parts.demand.capacity
 
-    def against(row: ByYear, limit: Limit, label: str) -> list[Yearly]:
+    def against(row: ByYear, meaning: str, limit: Limit, label: str) -> list[Yearly]:
         """A limit that is not entered is unknown, and so is what it leaves."""
+        used = replace(yearly(row), note=meaning)
         if is_brief and math.isnan(model.sized[limit.limit]):
-            return [yearly(row)]
+            return [used]
         spare: dict[int, Expr] = {year: limit.limit - line for year, line in row.lines.items()}
         given = joined("The room has ", quoted(model, limit.limit), ". A negative figure is over that.")
         note = either(model, is_known(limit.limit), given, "No limit is entered.")
-        return [yearly(row), Yearly(label, row.unit, spare, note, shows_zero=True)]
+        return [used, Yearly(label, row.unit, spare, note, shows_zero=True)]
 
     nodes = [
         Yearly(
@@ -111,11 +112,15 @@ def _blocks(model: ExportedDesign, *, is_brief: bool) -> list[Block]:
         demand = [yearly(needed), *demand, Yearly("Shortfall", needed.unit, short), yearly(capacity.met, is_total=True)]
         demand.append(yearly(parts.budget.demand_cost.rented))
     room = [
-        *against(site.load.design_by_year, site.load.limit, "Power to spare"),
-        *against(site.racks.by_year, site.racks.limit, "Racks to spare"),
+        *against(
+            site.load.design_by_year, "What circuits and cooling are sized on.", site.load.limit, "Power to spare"
+        ),
+        *against(site.racks.by_year, "For the nodes and the shared gear.", site.racks.limit, "Racks to spare"),
     ]
+    gpus = replace(yearly(site.in_service.gpus, is_total=True), note="In the nodes above.")
+    energy = replace(yearly(site.load.energy_by_year), note="At the expected use, with cooling and losses.")
     return [
-        Block("Nodes in service", [*nodes, yearly(site.in_service.gpus, is_total=True)]),
+        Block("Nodes in service", [*nodes, gpus]),
         Block("Demand against capacity", demand),
-        Block("Power and racks", [*room, yearly(site.load.energy_by_year)]),
+        Block("Power and racks", [*room, energy]),
     ]

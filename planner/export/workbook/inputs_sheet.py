@@ -1,6 +1,7 @@
 """The Inputs sheet: every assumption, with its range and its source."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from planner.export.workbook import styles
@@ -14,9 +15,12 @@ from planner.sheet import Formula, Line, LinkedInput, Setting, Topic
 from planner.sizing.prices_in_force import prices_in_force
 
 WIDTHS = (52, 21, 14, 13, 13, 21, 54, 11, 40)
-BRIEF_WIDTHS = (52, 13, 14, 20, 44, 11, 40)
+BRIEF_WIDTHS = (55, 12, 14, 62, 11, 40)
 InputGroups = list[tuple[Words, Sequence[Line]]]
 _ENDS = ("Low", "High")
+_NOT_IN_BRIEF = (*_ENDS, "Basis")
+_GLOSSES = {"site.pue": " (facility power over IT power)"}
+"""For the terms of art that finance meets in the brief workbook."""
 _HEADINGS = ("Input", "Value", "Unit", "Low", "High", "Basis", "Source", "Date", "Name in formulas")
 _FIRST = ("budget.first_year", "demand.growth", "site.energy_price", "budget.limit")
 _TOPICS = (Topic.BUDGET, Topic.FLEET, Topic.CENTER, Topic.FIT, Topic.KV_CACHE, Topic.CHECKPOINTS, Topic.DESIGN)
@@ -31,7 +35,7 @@ def write_inputs(canvas: Canvas, cells: LineCells, model: ExportedDesign, chosen
     else:
         advice = "Low and high go back to the application's risk study; no formula here reads them."
     canvas.start("Inputs", f"Change the blue figures, and the other sheets follow. {advice}")
-    headings = [heading for heading in _HEADINGS if not (is_brief and heading in _ENDS)]
+    headings = [heading for heading in _HEADINGS if not (is_brief and heading in _NOT_IN_BRIEF)]
     canvas.headings(headings, right=[at for at, heading in enumerate(headings, 1) if heading in ("Value", *_ENDS)])
     canvas.freeze_header()
     in_force = prices_in_force(model.sized)
@@ -72,6 +76,8 @@ def source_text(model: ExportedDesign, line: Line) -> str:
         return "Changing this needs a new export."
     if isinstance(line, LinkedInput) and not model.sized.is_overridden(line):
         return f"{line.help} Type over the formula to set it."
+    if line.key not in model.sized.entered and any(line is each for each in model.sized.parts.budget.limits.available):
+        return "Not entered. It counts as 0 once any year has a figure."
     return model.sized.source(line).name
 
 
@@ -86,7 +92,8 @@ def _is_away_from_owner(model: ExportedDesign, line: Line) -> bool:
 def _write_input(canvas: Canvas, cells: LineCells, model: ExportedDesign, line: Line, replaced_by: Line | None) -> None:
     source, is_quoted = model.sized.source(line), not is_entered(line)
     names_owner = _is_away_from_owner(model, line) if canvas.book.is_brief else is_quoted
-    canvas.put(1, with_owner(model, line.owner, line.label) if names_owner else line_label(model, line))
+    label = with_owner(model, line.owner, line.label) if names_owner else line_label(model, line)
+    canvas.put(1, joined(label, _GLOSSES.get(line.key, "")) if canvas.book.is_brief else label)
     if is_quoted:
         assert isinstance(line, Formula)
         cells.override(canvas, 2, model, line)
@@ -100,8 +107,12 @@ def _write_input(canvas: Canvas, cells: LineCells, model: ExportedDesign, line: 
     if replaced_by is not None:
         basis, cited = "not in force", f"It counts only if “{replaced_by.label}”, above, is emptied. {cited}"
     at = canvas.printed_columns - 2
-    canvas.put_note(at, basis)
-    canvas.put_note(at + 1, cited, source.links if cited == source.name else ())
+    links = source.links if cited == source.name else ()
+    if not canvas.book.is_brief:
+        canvas.put_note(at, basis)
+    elif cited == source.name:
+        cited = str(replace(source, date=""))
+    canvas.put_note(at + 1, cited, links)
     canvas.put_note(at + 2, source.date)
     canvas.put_note(at + 3, "" if isinstance(line, Setting) else line.key)
     if not is_quoted:

@@ -19,14 +19,16 @@ _SMALLEST_PRINT, _SMALLEST_LARGE_PRINT = 0.55, 0.88
 _POINTS_PER_CHARACTER = 5.25
 """The least that programs take a unit of column width for, so that the pages reckoned here are never too long."""
 _DEFAULT_HEIGHT = 13
+_LEAST_FILL, _MOST_FILL = 0.3, 0.7
+"""The shares of a page between which a short last page is filled."""
 _MOST_BREAKS = 1000
 """Excel allows 1,026 on a sheet."""
 
 
-def set_up_page(sheet: Worksheet, plan_name: str) -> None:
+def set_up_page(sheet: Worksheet, plan_name: str, *, is_upright: bool) -> None:
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     setup, margins = sheet.page_setup, sheet.page_margins
-    setup.orientation, setup.paperSize = "landscape", _A4
+    setup.orientation, setup.paperSize = "portrait" if is_upright else "landscape", _A4
     setup.fitToWidth, setup.fitToHeight = 1, setup.fitToHeight or 0
     margins.left = margins.right = _SIDE_MARGIN
     margins.top = margins.bottom = _END_MARGIN
@@ -56,13 +58,23 @@ def break_pages(
     sheet: Worksheet, width: float, heights: Mapping[int, float], kept_with_next: Container[int], repeated: float
 ) -> None:
     """`repeated` is the height of the headings that every page starts with."""
-    room = _PAGE_HEIGHT * max(width * _POINTS_PER_CHARACTER / _PAGE_WIDTH, 1) - 4
-    first, used, breaks = 1, 0.0, list[int]()
-    for row in range(1, max(heights) + 1):
+    is_upright = sheet.page_setup.orientation == "portrait"
+    across, down = (_UPRIGHT_WIDTH, _UPRIGHT_HEIGHT) if is_upright else (_PAGE_WIDTH, _PAGE_HEIGHT)
+    room = down * max(width * _POINTS_PER_CHARACTER / across, 1) - 4
+    last = max(heights)
+
+    def filled(first: int, through: int) -> float:
+        return repeated + sum(heights.get(row, _DEFAULT_HEIGHT) for row in range(first, through + 1))
+
+    starts, used = [1], 0.0
+    for row in range(1, last + 1):
         used += heights.get(row, _DEFAULT_HEIGHT)
-        if used > room and row > first:
-            first = next((start for start in range(row, first, -1) if start - 1 not in kept_with_next), row)
-            used = repeated + sum(heights.get(moved, _DEFAULT_HEIGHT) for moved in range(first, row + 1))
-            breaks.append(first - 1)
-    for row in breaks[:_MOST_BREAKS]:
-        sheet.row_breaks.append(Break(id=row))
+        if used > room and row > starts[-1]:
+            starts.append(next((start for start in range(row, starts[-1], -1) if start - 1 not in kept_with_next), row))
+            used = filled(starts[-1], row)
+    if len(starts) > 1:
+        # A few rows alone on the last page are joined by some from the page before.
+        allowed = (start for start in range(starts[-1], starts[-2], -1) if start - 1 not in kept_with_next)
+        starts[-1] = next((at for at in allowed if _LEAST_FILL <= filled(at, last) / room <= _MOST_FILL), starts[-1])
+    for start in starts[1 : _MOST_BREAKS + 1]:
+        sheet.row_breaks.append(Break(id=start - 1))

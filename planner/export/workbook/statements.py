@@ -7,7 +7,7 @@ from planner.export.workbook import styles
 from planner.export.workbook.canvas import Book, Canvas
 from planner.export.workbook.exported_design import ExportedDesign
 from planner.export.workbook.line_cells import LineCells
-from planner.export.workbook.sentences import Words, with_owner
+from planner.export.workbook.sentences import Words, fixed, with_owner
 from planner.export.workbook.year_grid import LABEL_WIDTH, YEAR_WIDTH, Single, YearGrid, Yearly, yearly
 from planner.sheet import ByYear, Topic
 
@@ -53,14 +53,15 @@ def write_statement(book: Book, cells: LineCells, model: ExportedDesign, stateme
         if shown := grid.worth_showing(block.rows):
             canvas.across(block.heading, styles.GROUP)
             grid.write(shown)
-    grid.left_out.write_note(canvas)
     finish_page(canvas, statement.footnotes)
+    grid.left_out.write_note(canvas)
 
 
 def finish_page(canvas: Canvas, footnotes: Sequence[Words]) -> None:
     if footnotes:
         canvas.gap()
-    for footnote in footnotes:
+    # Those that say nothing until an edit come last, where they leave no hole.
+    for footnote in sorted(footnotes, key=lambda words: not fixed(words).value):
         canvas.across(footnote, styles.FOOTNOTE)
     canvas.prefers_one_page = True
 

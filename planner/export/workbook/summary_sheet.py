@@ -21,20 +21,24 @@ from planner.sheet import Line, Severity
 from planner.sheet.excel import excel_text
 from planner.studies.ranking import ranks_on_demand
 
-WIDTHS = (36, 36, 36, 36)
+WIDTHS = (26.5, 5, 21.5, 7, 19.5, 14, 13)
+"""For an upright page. They join into four equal tiles, and into two lists with room for their longer labels."""
+_TILES = ((1, 1), (2, 2), (4, 2), (6, 2))
+_LISTS = (((1, 2), (3, 2)), ((5, 2), (7, 1)))
+"""The first column and the span of each tile, and of each list's labels and figures."""
 _VERDICT = CellStyle(size=12, bold=True, ruled=False)
 _BIG = CellStyle(size=18, bold=True, colour=styles.NAVY, fill=styles.BAND, align="center", ruled=False)
 _FINDING = CellStyle(size=9, colour=styles.BAD[0], ruled=False)
 _CAPTION = CellStyle(colour=styles.GREY, fill=styles.BAND, align="center", ruled=False)
 _NOTE = (
-    "Change any blue figure on Inputs, and this page follows. The binding limit and the speed of each workload on "
+    "Change any blue figure on Inputs, and this page follows. The tightest limit and the speed of each workload on "
     "each system rest on searches by the application: export again after changing hardware, prices or limits."
 )
 _BRIEF_NOTE = (
     "Change any blue figure on Inputs, and the figures here follow. The tightest limit, and the list of what could go "
     "wrong, do not: they need a new export, as do other systems, workloads, funders or a longer plan."
 )
-_LEVELS = {Verdict.BAD: "Problem: ", Verdict.CAUTION: "Warning: ", None: ""}
+_LEVELS = {Verdict.BAD: "Problem: ", Verdict.CAUTION: "Caution: ", None: ""}
 
 
 def write_summary(
@@ -47,34 +51,35 @@ def write_summary(
 ) -> list[ChartSpace]:
     sized, is_brief = model.sized, canvas.book.is_brief
 
-    def write(column: int, figure: Line | Words, look: CellStyle) -> None:
+    def write(columns: tuple[int, int], figure: Line | Words, look: CellStyle) -> None:
+        column, span = columns
         if isinstance(figure, Line):
-            cells.repeated(canvas, column, model, figure, look, with_unit=True)
+            cells.repeated(canvas, column, model, figure, look, span, with_unit=True)
         else:
-            canvas.put(column, figure, look)
+            canvas.put(column, figure, look, span)
 
-    canvas.sheet.page_setup.fitToHeight = int(not is_brief)
-    canvas.start(sized.plan.name, f"Exported on {today} as {sized.title}. Amounts are in {model.currency}.")
-    canvas.set_height(36)
+    canvas.sheet.page_setup.fitToHeight, canvas.is_upright = 1, True
+    canvas.start(sized.plan.name, f"Design: {sized.title}. Exported on {today}. Amounts are in {model.currency}.")
+    canvas.set_height(48)
     canvas.across(verdict(model), _VERDICT)
     tiles = headlines(model)
-    for column, tile in enumerate(tiles, 1):
-        canvas.put(column, tile.label, _CAPTION)
-    canvas.set_height(22)
+    for columns, tile in zip(_TILES, tiles, strict=True):
+        write(columns, tile.label, _CAPTION)
+    canvas.set_height(27)
     canvas.next_row()
-    for column, tile in enumerate(tiles, 1):
-        write(column, tile.figure, _BIG)
+    for columns, tile in zip(_TILES, tiles, strict=True):
+        write(columns, tile.figure, _BIG)
     canvas.set_height(36)
     canvas.next_row()
     canvas.gap()
-    canvas.put(1, "Fleet", styles.HEADER, 2)
-    canvas.put(3, "Cost", styles.HEADER, 2)
+    canvas.put(1, "Fleet", styles.HEADER, 4)
+    canvas.put(5, "Cost", styles.HEADER, 3)
     canvas.next_row()
     for pair in zip_longest(fleet(model), costs(model), fillvalue=Entry("", "")):
-        for column, entry in zip((1, 3), pair, strict=True):
+        for (labels, figures), entry in zip(_LISTS, pair, strict=True):
             look = styles.SUBTOTAL if entry.is_total else styles.COMPUTED
-            canvas.put(column, entry.label, look.aligned("left"))
-            write(column + 1, entry.figure, look)
+            write(labels, entry.label, look.aligned("left"))
+            write(figures, entry.figure, look)
         canvas.next_row()
     canvas.gap()
     _write_status(canvas, statuses)
@@ -83,31 +88,29 @@ def write_summary(
         for concern in concerns:
             canvas.across(_LEVELS[concern.verdict] + concern.text, styles.TEXT)
         canvas.gap()
-    if is_brief:
-        canvas.across(_BRIEF_NOTE, styles.FOOTNOTE)
     made = (make(sized) for make in (capacity_chart if ranks_on_demand(sized) else categories_chart, cash_chart))
-    spaces = keep_room(canvas, [chart for chart in made if isinstance(chart, Plot | Bars)], 2)
-    if not is_brief:
-        canvas.across(_NOTE, styles.FOOTNOTE)
+    spaces = keep_room(canvas, [chart for chart in made if isinstance(chart, Plot | Bars)], 3)
+    canvas.gap()
+    canvas.across(_BRIEF_NOTE if is_brief else _NOTE, styles.FOOTNOTE)
     return spaces
 
 
 def _write_status(canvas: Canvas, statuses: Statuses) -> None:
-    problem, warning = FAILED[Severity.ERROR], FAILED[Severity.WARNING]
-    captions = {problem: "Problems", warning: "Warnings", NOT_TESTED: "Not tested", OK: "Passed"}
+    problem, warning, note = FAILED[Severity.ERROR], FAILED[Severity.WARNING], FAILED[Severity.NOTE]
+    captions = {problem: "Problems", warning: "Warnings", NOT_TESTED: "Not tested", note: "Notes", OK: "Passed"}
     counts = {word: statuses.count(word) for word in captions}
     doubts = f"{counts[warning].formula}+{counts[NOT_TESTED].formula}"
     overall = f'IF({counts[problem].formula}>0,"{problem}",IF({doubts}>0,"{warning}","{OK}"))'
     worst = problem if counts[problem].value else warning if counts[warning].value or counts[NOT_TESTED].value else OK
-    canvas.put(1, "Checks")
-    status = canvas.put(2, Live(overall, worst), styles.COMPUTED)
-    colour_statuses(canvas, status, status)
+    said = Live(f'"Checks: "&{overall}', f"Checks: {worst}")
+    status = canvas.put(1, said, styles.TEXT, 2)
+    colour_statuses(canvas, status, status, "Checks: ")
     tally = Live(
         '&"     "&'.join(f"{excel_text(captions[word] + ': ')}&{count.formula}" for word, count in counts.items()),
         "     ".join(f"{captions[word]}: {count.value}" for word, count in counts.items()),
     )
-    canvas.put(3, tally, styles.TEXT, 2)
+    canvas.put(3, tally, styles.TEXT, 5)
     canvas.next_row()
     first, second = statuses.first_message(problem), statuses.first_message(warning)
-    canvas.set_height(28)
+    canvas.set_height(36)
     canvas.across(Live(f"TRIM({first.formula}&{second.formula})", f"{first.value}{second.value}".strip()), _FINDING)

@@ -50,7 +50,7 @@ def headlines(model: ExportedDesign) -> list[Entry]:
         leading = [Entry("Cost of work, if kept busy", own), Entry("The same work, rented", rent)]
     capital, yearly = budget.capital.all_years, budget.cash.yearly
     caveat = either(model, all_of(*budget.price_checks), "", ", as far as priced")
-    return [*leading, Entry(joined(capital.label, caveat), capital), Entry(yearly.label, yearly)]
+    return [*leading, Entry(joined(capital.label, caveat), capital), Entry("Running costs, average year", yearly)]
 
 
 def fleet(model: ExportedDesign) -> list[Entry]:

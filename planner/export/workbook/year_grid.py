@@ -17,12 +17,14 @@ from planner.export.workbook.sentences import Words, joined, with_owner, year_ti
 from planner.export.workbook.styles import CellStyle
 from planner.report.workbook_record import ANY_YEAR
 from planner.sheet import ByYear, Expr, Formula, Line
-from planner.sheet.units import FRACTION, MONEY, Unit
+from planner.sheet.units import FRACTION, MONEY, MONEY_PER_GPU_HOUR, MONEY_PER_H100_HOUR, Unit
 from planner.sheet.value_text import is_settable
 
 LABEL_WIDTH, YEAR_WIDTH = 50, 14
 _NAME_WIDTH, _OVERRIDE_WIDTH = 36, 23
 _FIRST_COLUMN = 2
+_HOURLY_RATES, _LEAST_IN_CENTS = (MONEY_PER_GPU_HOUR, MONEY_PER_H100_HOUR), 0.1
+"""Rates that are added and subtracted down a column all show cents."""
 _DUST = 1e-6
 """What is left of a difference that cancels."""
 
@@ -56,6 +58,10 @@ def yearly(row: ByYear, label: Words = "", *, is_summed: bool = False, is_total:
     return Yearly(label or row.label, row.unit, row.lines, row.help, is_summed, is_total, row.key)
 
 
+def is_empty(model: ExportedDesign, row: Yearly) -> bool:
+    return all(abs(model.sized.value_of(figure)) < _DUST for figure in row.figures.values())
+
+
 class YearGrid:
     """Printed: the label, the years, their sum if it has sums, and a note. Beyond the page: names and overrides."""
 
@@ -87,7 +93,7 @@ class YearGrid:
         """The brief workbook has no rows of zeros. `left_out` watches them."""
         shown = []
         for row in rows:
-            if isinstance(row, Yearly) and self.canvas.book.is_brief and self._is_empty(row):
+            if isinstance(row, Yearly) and self.canvas.book.is_brief and is_empty(self.model, row):
                 self.left_out.add(row.label, row.figures.values(), row.unit)
             elif isinstance(row, Single) and self.canvas.book.is_brief and self._is_nothing(row):
                 self.left_out.add(row.line.label, [row.line])
@@ -97,9 +103,6 @@ class YearGrid:
 
     def _is_nothing(self, single: Single) -> bool:
         return single.line.unit is MONEY and not single.is_total and self.model.sized[single.line] == 0
-
-    def _is_empty(self, row: Yearly) -> bool:
-        return all(abs(self.model.sized.value_of(figure)) < _DUST for figure in row.figures.values())
 
     def write(self, rows: Iterable[Yearly | Single]) -> None:
         for row in rows:
@@ -125,6 +128,8 @@ class YearGrid:
         sizes = [abs(size) for each in row.figures.values() if math.isfinite(size := model.sized.value_of(each))]
         # A share takes its decimals from below 100%, so that 99.6% is not shown as all.
         largest = min(max(sizes, default=0), 0.99 if unit is FRACTION else math.inf)
+        if unit in _HOURLY_RATES and largest >= _LEAST_IN_CENTS * unit.scale:
+            largest = max(largest, unit.scale)
         shown = styles.number_format(largest, unit, model.currency)
         shown = shown if row.shows_zero else styles.with_dash_for_zero(shown)
         is_whole = bool(row.key) and all(year in self.years for year in row.figures)

@@ -20,8 +20,9 @@ from planner.export.workbook.fleet_sheet import write_fleet
 from planner.export.workbook.line_cells import LineCells
 from planner.export.workbook.record_notes import finish_record
 from planner.export.workbook.saving import saved
-from planner.export.workbook.statements import Statement, write_statement
+from planner.export.workbook.statements import Block, Statement, write_statement
 from planner.export.workbook.workings import Workings
+from planner.export.workbook.year_grid import Yearly, is_empty, yearly
 from planner.progress import Progress
 from planner.report.pages.finance import RETURNS
 from planner.report.pages.overview.concerns import gravest_first, own_concerns
@@ -73,8 +74,26 @@ def _with_funders(model: ExportedDesign, cash: Statement) -> Statement:
     shares, _, loans = paying.blocks
     is_borrowed = model.sized[model.sized.parts.finance.loans.share] != 0
     paid, *rest = cash.blocks
+    # With nothing to add or take off, these totals would only repeat the one above them.
+    parts = model.sized.parts
+    if not (is_borrowed or parts.finance.funders):
+        shares = replace(shares, rows=shares.rows[1:])
+    if is_empty(model, yearly(parts.budget.demand_cost.rented)):
+        rest = [_without(block, parts.budget.demand_cost.with_rent.key) for block in rest]
     blocks = [paid, replace(shares, heading=paying.title), *[loans] * is_borrowed, *rest]
     return replace(cash, blocks=blocks, footnotes=paying.footnotes)
+
+
+def _without(block: Block, key: str) -> Block:
+    return replace(block, rows=[row for row in block.rows if not (isinstance(row, Yearly) and row.key == key)])
+
+
+def _zero_steps(model: ExportedDesign, rate: Statement) -> list[str]:
+    """The notes beside the rows quote these letters, so they are named although they have no row."""
+    rows = (row for block in rate.blocks for row in block.rows if isinstance(row, Yearly))
+    steps = (row.label.partition("  ") for row in rows if isinstance(row.label, str) and is_empty(model, row))
+    named = [f"{letter} ({name[0].lower()}{name[1:]})" for letter, _, name in steps if len(letter) == 1 and name]
+    return [f"Steps that were zero at export have no row: {', '.join(named)}."] * bool(named)
 
 
 def _statements(model: ExportedDesign) -> Iterator[Statement]:
@@ -88,6 +107,6 @@ def _statements(model: ExportedDesign) -> Iterator[Statement]:
     if shows_rate(sized):
         rate = rate_worksheet(model)
         # Each group's own rate, and other campuses', are for those who set the tariff.
-        yield replace(rate, blocks=rate.blocks[:-2], subtitle=f"{rate.subtitle} A lettered step with no row is zero.")
+        yield replace(rate, blocks=rate.blocks[:-2], footnotes=[*_zero_steps(model, rate), *rate.footnotes])
     if RETURNS.is_used(sized):
         yield returns(model)

@@ -22,5 +22,5 @@ def financing_note(model: ExportedDesign) -> Words:
 
 def landing_note(model: ExportedDesign, funder: Funder) -> Words:
     year, cost = quoted(model, funder.lands_in), quoted(model, funder.lands)
-    said = joined("In ", year, " the institution takes over ", cost, " a year of running costs from ", funder.name, ".")
+    said = joined("In ", year, " running costs of ", cost, " a year pass from ", funder.name, " to the institution.")
     return either(model, is_known(funder.lands_in), said)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
+from planner.export.workbook.capital_sheet import depreciation_by_group
 from planner.export.workbook.exported_design import ExportedDesign
 from planner.export.workbook.sentences import Words, either, group_title, joined, quoted
 from planner.export.workbook.statements import Block, Statement
@@ -11,9 +11,8 @@ from planner.export.workbook.year_grid import Yearly, yearly
 from planner.formulas.budget.cloud import OFFERS
 from planner.report.pages.budget.years import cash_rows
 from planner.report.pages.finance.rate_caveats import possible_caveats
-from planner.sheet import ByYear, Expr, constant, total, when
+from planner.sheet import ByYear, Expr, constant, when
 from planner.sheet.units import MONEY
-from planner.sizing.parts import GroupParts
 
 _NOTE_WIDTH = 40
 
@@ -63,27 +62,9 @@ def _running(model: ExportedDesign) -> Block:
 
 
 def _depreciation(model: ExportedDesign) -> Block:
-    parts = model.sized.parts
-    books, recharge = parts.budget.books, parts.finance.recharge
-
-    def charged(group_id: str | None) -> Callable[[int], Expr]:
-        return lambda year: total(asset.depreciation(year) for asset in books.assets if asset.group == group_id)
-
-    def basis(group: GroupParts) -> Words:
-        cost, life, start = map(partial(quoted, model), (group.capital.total, group.span.life, group.span.first_year))
-        return joined(cost, " over ", life, " from ", start)
-
+    books, recharge = model.sized.parts.budget.books, model.sized.parts.finance.recharge
     rows = [
-        _money(
-            model,
-            joined(group_title(model, group.id), " (owned)" * group.owned),
-            charged(group.id),
-            basis(group),
-        )
-        for group in parts.groups.values()
-    ]
-    rows += [
-        _money(model, "Shared gear, building and plant", charged(None)),
+        *depreciation_by_group(model),
         _step(books.depreciation, "E  Depreciation", "The sum of the above, in a straight line", is_total=True),
         _step(recharge.federal_depreciation, "F  Of what federal funders bought", "Their share of each row above"),
     ]
@@ -118,7 +99,7 @@ def _beside(model: ExportedDesign) -> Block:
         _step(recharge.outside_rate, "N  Rate for outside users", outside, is_total=True),
         _step(recharge.cloud_rate, "The cloud", f"From {OFFERS[parts.budget.cloud.offer]}, without storage"),
     ]
-    return Block("Beside it", rows)
+    return Block("Other rates", rows)
 
 
 def _own_hours(model: ExportedDesign) -> Block:

@@ -23,7 +23,7 @@ def who_pays(model: ExportedDesign) -> Statement:
     terms = map(Single, (loans.share, loans.rate, loans.term))
     blocks = [
         Block("Cash", cash),
-        Block("Beside it", [_summed(budget.demand_cost.rented)] * ranks_on_demand(model.sized)),
+        Block("Not included above", [_summed(budget.demand_cost.rented)] * ranks_on_demand(model.sized)),
         Block("Loans", [*terms, _summed(loans.interest), yearly(loans.debt)]),
     ]
     subtitle = f"In {model.currency}, not discounted. Equipment is paid for in the year before it serves."
