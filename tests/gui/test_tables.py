@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from planner.catalog.library import KINDS
 from planner.gui.inputs.grouping import TabScope
 from planner.gui.widgets import worksheet
-from planner.gui.widgets.columns import fitted_widths
+from planner.gui.widgets.columns import fitted_widths, stacked_title
 from planner.gui.widgets.grid import spreadsheet_text
 from planner.gui.widgets.table_model import ReportTableModel
 from planner.gui.widgets.table_view import ReportTableView
@@ -180,3 +180,28 @@ def test_a_tab_opens_on_its_table_and_keeps_it_when_a_figure_is_explained(window
     assert (opened := tab.details.tabs.currentIndex()) > 0
     tab.answer.tiles[1].click()
     assert (tab.details.why.key, tab.details.tabs.currentIndex()) == (tab.answer.tiles[1].key, opened)
+
+
+def test_a_long_name_on_the_worksheet_takes_more_lines(qtbot, starter):
+    qtbot.addWidget(view := worksheet.WorksheetView(starter))
+    view.resize(660, 300)
+    view.show()
+    lines = sorted(starter.sheet, key=lambda line: len(starter.label(line)))
+    view.worksheet.show_lines(starter, {"Lines": [lines[-1], lines[0]]})
+    assert view.rowHeight(1) > view.rowHeight(2) == view.rowHeight(0)
+    view.worksheet.show_lines(starter, {"Lines": [lines[0], lines[-1]]})
+    assert view.rowHeight(2) > view.rowHeight(1) == view.rowHeight(0)
+
+
+def test_a_catalog_heading_explains_its_term_of_art(catalog):
+    model = catalog.entries.table.table_model
+    at = next(at for at, heading in enumerate(model.table.columns) if "FP8" in heading)
+    assert "number format" in model.headerData(at, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)
+
+
+def test_each_purchase_in_a_designs_title_starts_a_line():
+    assert stacked_title("2 × DGX B200 + 3 more in 2029 + 1 more in 2031").splitlines() == [
+        "2 × DGX B200",
+        "+ 3 more in 2029",
+        "+ 1 more in 2031",
+    ]

@@ -172,31 +172,51 @@ def _label_parts(
     drawing: Drawing, labeller: Labeller, bars: Bars, field: _Field, parts: Sequence[tuple[QRectF, str]], fill: str
 ) -> None:
     """Each figure keeps clear of the lines. If one cannot, those equal to it are left out too."""
-    placed = [
-        (bar if bars.horizontal else _clear_stretch(drawing, bars, field, bar, text), text) for bar, text in parts
-    ]
+    placed = [(bar, text) for bar, text in parts if _holds(drawing, bar, text)]
+    if not bars.horizontal and (bars.lines or bars.rules):
+        placed = _clear_of_lines(drawing, bars, field, placed)
     left_out = {text for bar, text in placed if not _holds(drawing, bar, text)}
     for bar, text in placed:
         if text not in left_out:
             _label_inside(drawing, labeller, bar, text, fill)
 
 
-def _clear_stretch(drawing: Drawing, bars: Bars, field: _Field, bar: QRectF, text: str) -> QRectF:
-    """The longest stretch of a standing bar in which no line or rule would cross its figure."""
-    place = min(max(int((bar.center().x() - field.graph.area.left()) / max(field.pitch, 0.01)), 0), field.count - 1)
-    reach, margin = drawing.look.face(10).width(text) / 2 / max(field.pitch, 0.01), drawing.look.gap
+def _clear_of_lines(
+    drawing: Drawing, bars: Bars, field: _Field, parts: Sequence[tuple[QRectF, str]]
+) -> list[tuple[QRectF, str]]:
+    """All in the middle of their bars, at the foot or at the top. Failing that, each where it has most room."""
+    height = drawing.look.face(10).height + drawing.look.gap
+    stretches = [_clear_stretches(drawing, bars, field, bar, text) for bar, text in parts]
+    for level in (0.5, 1, 0):
+        places = [bar.adjusted(0, 0, 0, min(height - bar.height(), 0)) for bar, _ in parts]
+        for place, (bar, _) in zip(places, parts, strict=True):
+            place.translate(0, level * (bar.height() - place.height()))
+        if all(
+            any(start - 1 <= place.top() and place.bottom() <= end + 1 for start, end in clear)
+            for place, clear in zip(places, stretches, strict=True)
+        ):
+            return [(place, text) for place, (_, text) in zip(places, parts, strict=True)]
+    longest = (max(clear, key=lambda stretch: stretch[1] - stretch[0]) for clear in stretches)
+    return [
+        (QRectF(bar.left(), start, bar.width(), end - start), text)
+        for (bar, text), (start, end) in zip(parts, longest, strict=True)
+    ]
+
+
+def _clear_stretches(drawing: Drawing, bars: Bars, field: _Field, bar: QRectF, text: str) -> list[tuple[float, float]]:
+    """From the top of a standing bar down, those in which no line or rule would cross its figure."""
+    pitch, last = max(field.pitch, 0.01), field.count - 1
+    place = min(max(int((bar.center().x() - field.graph.area.left()) / pitch), 0), last)
+    reach, margin = drawing.look.face(10).width(text) / 2 / pitch, drawing.look.gap
     crossed = [[field.along(rule.value)] for rule in bars.rules]
     for line in bars.lines:
-        here, *beside = (
-            field.along(line.values[at]) for at in (place, max(place - 1, 0), min(place + 1, field.count - 1))
-        )
+        here, *beside = (field.along(line.values[at]) for at in (place, max(place - 1, 0), min(place + 1, last)))
         crossed.append([here, *(here + (other - here) * reach for other in beside if math.isfinite(other))])
     top, stretches = bar.top(), []
     for start, end in sorted((min(each) - margin, max(each) + margin) for each in crossed if math.isfinite(each[0])):
         stretches.append((top, min(start, bar.bottom())))
         top = max(top, end)
-    start, end = max([*stretches, (top, bar.bottom())], key=lambda stretch: stretch[1] - stretch[0])
-    return QRectF(bar.left(), start, bar.width(), end - start)
+    return [*stretches, (top, bar.bottom())]
 
 
 def _holds(drawing: Drawing, bar: QRectF, text: str) -> bool:

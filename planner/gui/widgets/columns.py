@@ -2,8 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontMetrics
 
 NARROWEST_TEXT = 120
+_MARGINS = 16
 
 
 def fitted_widths(widths: Sequence[int], least: Sequence[int], room: int) -> list[int]:
@@ -22,10 +27,26 @@ def _shared(widths: Sequence[int], shares: Sequence[int], spare: int) -> list[in
 
 
 def on_two_lines(heading: str, longest: int = 14) -> str:
-    """A long heading, broken at the space nearest its middle. A sum is broken between its terms."""
+    """A long heading, broken at the space nearest its middle."""
     spaces = [at for at, letter in enumerate(heading) if letter == " "]
-    spaces = [at for at in spaces if heading.startswith(" + ", at)] or spaces
     if len(heading) <= longest or not spaces:
         return heading
     at = min(spaces, key=lambda at: abs(2 * at + 1 - len(heading)))
     return f"{heading[:at]}\n{heading[at + 1 :]}"
+
+
+def stacked_title(title: str) -> str:
+    """A design's title over a narrow column. Each of its purchases starts a line."""
+    first, *later = title.split(" + ")
+    return "\n".join([on_two_lines(first), *(on_two_lines(f"+ {each}", 18) for each in later)])
+
+
+@lru_cache(4096)
+def more_height(text: str, width: int, font_name: str, is_bold: bool) -> int:
+    """What a cell of that width needs for its text, beyond the height of one line."""
+    font = QFont()
+    font.fromString(font_name)
+    font.setBold(is_bold)
+    metrics = QFontMetrics(font)
+    wrapped = metrics.boundingRect(0, 0, width - _MARGINS, 0, Qt.TextFlag.TextWordWrap, text)
+    return max(wrapped.height() - metrics.height(), 0)

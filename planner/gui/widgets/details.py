@@ -27,7 +27,7 @@ _SETTLE_MS = 120
 """A slow table waits this long, so that its thread does not hold up the repaint of everything else."""
 _SHARES = (6900, 3100)
 """Of the width, for the table and for the explanation."""
-_WORKSHEET_WIDTH = 580
+_WORKSHEET_WIDTH = 660
 
 
 def filter_box(name: str) -> QLineEdit:

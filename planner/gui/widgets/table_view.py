@@ -1,20 +1,19 @@
 """A report table on screen: it sorts, filters and copies, and a cell that shows a line can be edited."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QKeySequence, QResizeEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from planner.gui.widgets.columns import NARROWEST_TEXT, fitted_widths
+from planner.gui.widgets.columns import NARROWEST_TEXT, fitted_widths, more_height
 from planner.gui.widgets.grid import Grid, Index
 from planner.gui.widgets.table_model import ReportTableModel, cell_at
 from planner.report.page import Row, Table
 from planner.sizing.evaluated_design import EvaluatedDesign
 
 _WIDEST_COLUMN, _WIDEST_FIGURES = 380, 170
-_PADDING, _MARGINS = 20, 16
+_PADDING = 20
 _BOLD_WIDTH = 1.14
 
 
@@ -202,16 +201,5 @@ class ReportTableView(Grid):
         font, usual = self.font().toString(), self.verticalHeader().defaultSectionSize()
         for at, row in enumerate(model.rows):
             cells = ((cell_at(row, column), width) for column, width in narrow.items())
-            more = (_more_height(cell.text, width, font, cell.marked or cell.line is not None) for cell, width in cells)
+            more = (more_height(cell.text, width, font, cell.marked or cell.line is not None) for cell, width in cells)
             self.setRowHeight(at, usual + max(more, default=0))
-
-
-@lru_cache(4096)
-def _more_height(text: str, width: int, font_name: str, is_bold: bool) -> int:
-    """Beyond that of one line."""
-    font = QFont()
-    font.fromString(font_name)
-    font.setBold(is_bold)
-    metrics = QFontMetrics(font)
-    wrapped = metrics.boundingRect(0, 0, width - _MARGINS, 0, Qt.TextFlag.TextWordWrap, text)
-    return max(wrapped.height() - metrics.height(), 0)

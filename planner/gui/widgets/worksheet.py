@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QStyleOptionViewIt
 from planner.gui import theme
 from planner.gui.widgets import grid
 from planner.gui.widgets.basics import tip
+from planner.gui.widgets.columns import more_height
 from planner.gui.widgets.grid import ROOT, Grid, Index
 from planner.sheet import Check, Choice, Confidence, Formula, Line, Setting
 from planner.sheet.formatting import describe
@@ -200,7 +201,10 @@ class WorksheetView(Grid):
         super().__init__()
         self.worksheet = WorksheetModel(sized, self)
         self.setModel(self.worksheet)
+        self._tall: dict[int, int] = {}
         self.setAccessibleName("Worksheet")
+        self.setWordWrap(True)
+        self.worksheet.modelReset.connect(self._fit_rows)
         self.setItemDelegateForColumn(VALUE, _ValueDelegate(self))
         self.horizontalHeader().setMinimumSectionSize(24)
         self.add_command("Enter your own figure").triggered.connect(self._edit_current)
@@ -237,6 +241,20 @@ class WorksheetView(Grid):
             self.setColumnWidth(column, wide)
         self.setColumnWidth(RESET, 24)
         self.setColumnWidth(SURENESS, 12 * digit)
+        if event.size().width() != event.oldSize().width():
+            self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """A long name takes more lines."""
+        sized, font, usual = self.worksheet.sized, self.font().toString(), self.verticalHeader().defaultSectionSize()
+        width, tall = self.columnWidth(NAME), {}
+        surely_fits = width // self.fontMetrics().horizontalAdvance("0") - 2
+        for at, row in enumerate(self.worksheet.rows):
+            if len(name := row if isinstance(row, str) else sized.label(row)) > surely_fits:
+                tall[at] = more_height(name, width, font, isinstance(row, str))
+        for at in self._tall.keys() | tall.keys():
+            self.setRowHeight(at, usual + tall.get(at, 0))
+        self._tall = tall
 
     def _select(self, index: Index) -> None:
         if (line := self.worksheet.line(index)) is not None:

@@ -68,7 +68,7 @@ def what_if_answer(question: WhatIfQuestion, tried: Mapping[str, float]) -> Answ
         figures = [Figure(sized.text(result), "planned", result.key)]
         if math.isfinite(rent):
             figures.append(Figure(said(sized, rent, result), "to rent everything", renting_line(sized).key))
-        return Answer(Verdict.GOOD, headline, figures, detail)
+        return Answer(Verdict.CAUTION if rent < planned else Verdict.GOOD, headline, figures, detail)
     setting = " and ".join(
         f"“{input_name(probe, sized.line(key))}” at {value_text(sized, sized.line(key), tried[key])}" for key in changes
     )

@@ -12,7 +12,7 @@ from planner.gui.inputs.fields import reason
 from planner.gui.tabs.compare.study import StudyPage, holding, split
 from planner.gui.widgets.basics import card, column, is_on_short_screen, label, row, table_note, tip
 from planner.gui.widgets.chart_deck import ChartCard
-from planner.gui.widgets.columns import on_two_lines
+from planner.gui.widgets.columns import stacked_title
 from planner.gui.widgets.table_view import ReportTableView
 from planner.progress import Progress
 from planner.report.studies.comparison.charts import parts_chart, second_chart
@@ -61,7 +61,7 @@ class SideBySidePage(StudyPage):
 
     def _show(self, comparison: Comparison, turning: str) -> None:
         table, designs = comparison_table(comparison), comparison.designs
-        columns, current = [on_two_lines(name) for name in table.columns], 1 + designs.index(comparison.current)
+        columns, current = [stacked_title(name) for name in table.columns], 1 + designs.index(comparison.current)
         for position, design in enumerate(designs, 1):
             if (rank := standing(design)) is not Standing.PASSES:
                 columns[position] += f"\n({STANDING_WORDS[rank]})"
