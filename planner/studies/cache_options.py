@@ -235,13 +235,14 @@ class _Trials:
             for line, field in fields.items()
         }
         entered = base.entered.keys() - {held.key, item.price.key}
-        first = vary(base.sheet, base.values, changes, [flash.drives.key, item.price.key], entered)
-        bought = np.where(is_stock, extra, first[flash.drives.key])
+        first = vary(base.sheet, base.values, changes, [flash.drives.key, flash.stand_ins.key, item.price.key], entered)
+        bought = np.where(is_stock, first[flash.stand_ins.key] + extra, first[flash.drives.key])
         price = np.where(is_planned, base[item.price.key], first[item.price.key])
         changes |= {flash.bought.key: bought, item.price.key: price}
         pays = next(rung.pays for rung in self.deployment.ladder.rungs if rung.tier is self.deployment.tiers.flash)
         found = vary(base.sheet, base.values, changes, [self.net.key, pays.key, flash.fits.key], entered)
-        return np.where((bought > 0) & (found[pays.key] != 0), found[self.net.key], np.nan), found[flash.fits.key]
+        is_order = np.where(is_stock, extra, bought) > 0
+        return np.where(is_order & (found[pays.key] != 0), found[self.net.key], np.nan), found[flash.fits.key]
 
 
 def _in_gb(amount: float) -> str:

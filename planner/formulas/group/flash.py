@@ -4,17 +4,35 @@ from planner.catalog.compute import System
 from planner.catalog.storage import DRIVE_WRITES, THOUSAND_IOPS, Drive
 from planner.formulas.line_group import line_group
 from planner.formulas.picker import Picker
-from planner.sheet import Check, Expr, Input, Line, Scope, Section, Severity, ceil, is_known, known_or, when
+from planner.sheet import (
+    Check,
+    Expr,
+    Input,
+    Line,
+    Scope,
+    Section,
+    Severity,
+    Topic,
+    ceil,
+    constant,
+    is_known,
+    known_or,
+    when,
+)
 from planner.sheet import units as u
 
 DRIVE_SETTING = "drive"
 STOCK_DRIVE = "pm9a3"
+USUAL_TB_PER_GPU = 1.92
+"""The median of the catalog's GPU systems."""
+_KNOWN = "The node's own flash is known"
 
 
 @line_group
 class Flash:
     drive: Drive
     extra_drives: Input
+    stand_ins: Line
     bought: Line
     drives: Line
     drive_capacity: Line
@@ -31,7 +49,7 @@ class Flash:
     fits: Check
 
 
-def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr) -> Flash:
+def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr, gpus_per_node: Line) -> Flash:
     drive = picker.entry(
         s, DRIVE_SETTING, "Local drive", Drive, STOCK_DRIVE,
         "The default stands in for the drives that nodes come with. Any other is bought, and replaces them.",
@@ -67,15 +85,24 @@ def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr) -> F
         "Bought on top of those that come with the node.",
         maximum=64, scope=Scope.DESIGN,
     )
+    # Only owned groups belong to the whole plan. Nothing is bought for them, so their unknown flash counts as none.
+    is_provided = system.has_gpus and s.scope is not Scope.PLAN
+    usual = ceil(gpus_per_node * constant(USUAL_TB_PER_GPU, u.TB) / capacity)
+    stand_ins = s.line(
+        "stand_in_drives", "Drives bought because a node's flash is unknown", u.COUNT,
+        when(is_known(included), 0, usual) if is_provided else 0,
+        f"A server's price may include no drives, while its rivals' prices do. So a purchase pays for "
+        f"{USUAL_TB_PER_GPU} TB a GPU, the median of the catalog's systems, until you enter the flash that it has.",
+    )
     drives = s.line(
         "drives", "Drives in a node", u.COUNT,
-        known_or(ceil(included / capacity), 0) + extra,
-        "Those that the included flash amounts to, and the extra ones.",
+        known_or(ceil(included / capacity), 0) + stand_ins + extra,
+        "Those that the included flash amounts to, or that are bought in its place, and the extra ones.",
     )
     bought = s.line(
         "drives_bought", "Drives to buy for a node", u.COUNT,
-        extra if drive.id == STOCK_DRIVE else drives,
-        "The extra ones, or all if they are not the stock drive.",
+        stand_ins + extra if drive.id == STOCK_DRIVE else drives,
+        "Those that do not come with the node, or all if they are not the stock drive.",
     )
     bays = s.fact(
         "drive_bays", "Drive bays of a node", u.COUNT, system.fact("drive_bays"),
@@ -87,11 +114,19 @@ def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr) -> F
         "A node is given {0} drives, and has {1} bays. Pick a larger drive, and fewer of them.",
         drives, bays, fix=extra,
     )
-    s.check(
-        "flash_known", "The node's own flash is known", is_known(included),
-        "The flash that comes with this system is unknown, so only extra drives are counted. Enter it.",
-        severity=Severity.NOTE, fix=included,
-    )
+    if is_provided:
+        s.under("Capital", Topic.BUDGET).checked_while(has_nodes).check(
+            "flash_known", _KNOWN, is_known(included),
+            "The flash that comes with this system is unknown, so the cost includes {0} drives for each node. "
+            "Enter the flash that the vendor offers.",
+            stand_ins, severity=Severity.WARNING, fix=included,
+        )
+    else:
+        s.check(
+            "flash_known", _KNOWN, is_known(included),
+            "The flash that comes with this system is unknown, so only extra drives are counted. Enter it.",
+            severity=Severity.NOTE, fix=included,
+        )
     node_capacity = s.line(
         "flash", "Flash in a node", u.TB, drives * capacity, "The capacity of all of a node's flash drives together."
     )
@@ -104,6 +139,6 @@ def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr) -> F
         "The rate of all of a node's drives working together.",
     )
     return Flash(
-        drive, extra, bought, drives, capacity, read, write, iops, power, endurance, node_capacity, node_read,
-        node_write, included, bays, fits,
+        drive, extra, stand_ins, bought, drives, capacity, read, write, iops, power, endurance, node_capacity,
+        node_read, node_write, included, bays, fits,
     )
