@@ -8,26 +8,17 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from planner.commands import COMMANDS
 from planner.errors import InputError
 from planner.gc_pause import collect_seldom, collector_paused, exempt_existing, skip_collection_at_exit
 from planner.streams import OutputLost, plain_streams, settle_encoding
 from planner.version import PRODUCT, __version__
 
-# Each module has configure(parser) and run(arguments), and is imported only when it is asked for.
-_COMMANDS = {
-    "calc": ("calc", "print the worksheets, or explain one number"),
-    "export": ("export", "write a workbook, slides, a PDF, a chart or a plan"),
-    "search": ("search", "rank the designs that the budget and the room allow"),
-    "risk": ("risk", "evaluate many variations of the plan, and print percentiles"),
-    "queue": ("queue", "replay a job log: how long jobs wait on N GPUs, or the fewest GPUs for a wait"),
-    "import": ("importing", "read an inventory, a log, a quote, prices, measurements or an edited workbook"),
-}
-
 
 def run() -> NoReturn:
     """The whole process. After a command, it ends without freeing Python's objects one by one."""
     finished: list[int] = []
-    if sys.argv[1:] and sys.argv[1] in _COMMANDS:
+    if sys.argv[1:] and sys.argv[1] in COMMANDS:
         # Registered first, so that it runs after the libraries' own handlers.
         atexit.register(_end_at_once, finished)
     finished.append(main())
@@ -44,8 +35,8 @@ def _end_at_once(finished: Sequence[int]) -> None:
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     settle_encoding()
-    if words and words[0] in _COMMANDS:
-        module, summary = _COMMANDS[words[0]]
+    if words and words[0] in COMMANDS:
+        module, summary = COMMANDS[words[0]]
         parser = argparse.ArgumentParser(
             prog=f"planner {words.pop(0)}", description=f"{summary[0].upper()}{summary[1:]}."
         )
@@ -84,7 +75,7 @@ def _tune_own_process(*, opens_window: bool) -> None:
 
 
 def _window_parser() -> argparse.ArgumentParser:
-    listing = "\n".join(f"  {name:8}{summary}" for name, (_, summary) in _COMMANDS.items())
+    listing = "\n".join(f"  {name:8}{summary}" for name, (_, summary) in COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="planner",
         description=f"{PRODUCT}: size and budget GPU clusters. With no command, opens the window.",

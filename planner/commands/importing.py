@@ -10,6 +10,7 @@ from typing import Any
 from planner.catalog.user import catalog_file, save_entries
 from planner.commands.import_flags import add_flags, answers_from
 from planner.commands.plan_options import library_with_warnings
+from planner.commands.tables import table_text
 from planner.importers.preview import Decision, Decisions, Preview
 from planner.importers.previews import IMPORTS
 from planner.importers.questions import Ledger, Skipped
@@ -43,7 +44,8 @@ def run(arguments: argparse.Namespace) -> int:
         outcome.append(f"Saved in your catalog, in {catalog_file(type(preview.entries[0])).parent}.")
     if adopted and adopted.sized.plan != sized.plan:
         write_plan(plan_to_save(adopted.sized), arguments.into)
-        outcome += [_table_text(plan_changes_table(sized, adopted.sized, adopted.keys)), f"Saved {arguments.into}."]
+        changes = plan_changes_table(sized, adopted.sized, adopted.keys)
+        outcome += [table_text(changes) if changes.rows else "", f"Saved {arguments.into}."]
     else:
         outcome.append("The plan is unchanged." if adopted else "No plan was changed. Add --into PLAN for that.")
     if arguments.json:
@@ -70,10 +72,11 @@ def _paragraphs(preview: Preview) -> list[str]:
         Row([Cell(str(o.row), o.row), Cell(moment_text(o.start)), Cell(o.kind), Cell(o.note[:70])])
         for o in preview.outages
     ]
+    tables = [*preview.tables, Table("Outages", ("Row", "Start", "Class", "Note"), outages)]
     return [
         "\n".join([preview.answer.sentence, *figures]),
         _decisions_text(preview.decisions) if preview.decisions else "",
-        *map(_table_text, [*preview.tables, Table("Outages", ("Row", "Start", "Class", "Note"), outages)]),
+        *(table_text(table) for table in tables if table.rows),
         _ledger_text(preview.ledger) if preview.ledger else "",
         "\n".join(f"Note: {warning}" for warning in preview.warnings),
     ]
@@ -84,17 +87,7 @@ def _decisions_text(decisions: Decisions) -> str:
         Row([Cell(cell.value or f"({cell.hint})") if isinstance(cell, Decision) else cell for cell in cells])
         for cells in decisions.rows.values()
     ]
-    return f"{_table_text(Table(decisions.title, decisions.columns, rows))}\n{decisions.usage}"
-
-
-def _table_text(table: Table) -> str:
-    if not table.rows:
-        return ""
-    lines = [list(table.columns), *([" ".join(cell.text.split()) for cell in row.cells] for row in table.rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    sides = ["<" if cell.number is None else ">" for cell in table.rows[0].cells]
-    padded = ("  ".join(f"{t:{s}{w}}" for t, s, w in zip(line, sides, widths, strict=True)) for line in lines)
-    return "\n".join([table.title, *(f"  {line}".rstrip() for line in padded)])
+    return f"{table_text(Table(decisions.title, decisions.columns, rows))}\n{decisions.usage}"
 
 
 def _ledger_text(ledger: Ledger) -> str:

@@ -4,7 +4,8 @@ from planner.report.page import Table
 
 
 def table_text(table: Table) -> str:
-    texts = [list(table.columns), *([cell.text for cell in row.cells] for row in table.rows)]
+    """Each row is one line, even where a file's cell held several."""
+    texts = [list(table.columns), *([" ".join(cell.text.split()) for cell in row.cells] for row in table.rows)]
     columns = range(len(table.columns))
     widths = [max(len(row[column]) for row in texts) for column in columns]
     is_numeric = [any(row.cells[column].number is not None for row in table.rows) for column in columns]

@@ -6,10 +6,10 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+from planner.commands import COMMANDS
 from planner.errors import InputError, did_you_mean
 from planner.gc_pause import WINDOW_STARTING, collector_paused
 
-_COMMANDS = ("calc", "export", "search", "risk", "queue", "import")
 _WITHOUT_QT = ("planner.sizing.editing", "planner.report.pages.overview")
 NO_DISPLAY = (
     "there is no display, so the window cannot open. "
@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
     if path is not None and not os.path.exists(path):  # noqa: PTH110, since Path.exists raises on a name too long
         if path.suffix or len(path.parts) != 1:
             raise InputError(f"{path}: there is no such file.")
-        advice = did_you_mean(path.name, _COMMANDS) or f" The commands are {', '.join(_COMMANDS)}."
+        advice = did_you_mean(path.name, COMMANDS) or f" The commands are {', '.join(COMMANDS)}."
         raise InputError(f"{path}: is neither a command nor a file.{advice}")
     if arguments.rest:
         raise InputError(

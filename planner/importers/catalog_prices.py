@@ -8,7 +8,8 @@ from planner.catalog.entry import Entry, Priced
 from planner.catalog.entry_editing import PRICES
 from planner.catalog.site import Price
 from planner.errors import InputError
-from planner.importers.price_words import currencies_in, is_no_figure, period_in, remarks, rented_thing_in
+from planner.importers.currencies import currencies_in
+from planner.importers.price_words import is_no_figure, period_in, remarks, rented_thing_in
 from planner.importers.tables.columns import ColumnMap, squeeze
 from planner.importers.tables.reader import DataTable
 

@@ -1,31 +1,9 @@
-"""What the words round a price say: that there is none, its currency, and the time that it pays for."""
+"""What the words round a price say: that there is none, and the time that it pays for."""
 
 import re
-from collections.abc import Iterable
 
 from planner.importers.tables.reader import DataTable
 
-_CODES = "USD EUR GBP JPY INR CHF CAD AUD NZD SGD HKD TWD CNY RMB KRW SEK NOK DKK PLN CZK HUF BRL MXN ZAR ILS AED SAR"
-_CURRENCIES = {
-    "CAD": r"\bca?\$|canadian dollar",
-    "AUD": r"\bau?\$|australian dollar",
-    "NZD": r"\bnz\$",
-    "SGD": r"\bsg?\$",
-    "HKD": r"\bhk\$",
-    "BRL": r"\br\$",
-    "USD": r"\bus ?(?:\$|dollar)",
-    "EUR": r"€|\beuros?\b",
-    "GBP": r"£|sterling",
-    "JPY": r"¥|\byen\b",
-    "INR": r"₹|\brupees\b",
-    "KRW": "₩",
-    "CHF": r"swiss franc",
-}
-_CURRENCY = re.compile(
-    "|".join(f"(?P<{code}>{pattern})" for code, pattern in _CURRENCIES.items())
-    + rf"|(?<![a-z])(?P<code>{'|'.join(_CODES.split())})(?![a-z])",
-    re.IGNORECASE,
-)
 _NO_FIGURE = re.compile(
     r"[$€£\s]*[-–—?]*|#?n\.?/?a\.?|tb[acd]|p\.?o\.?[ar]\.?|incl(?:\.|uded)?|(?:price )?(?:up)?on request"
     r"|not? (?:bid|quoted?|available|offered)|call|contact(?: us| sales)?|pending|see quote",
@@ -65,12 +43,6 @@ _NOTES_READ = 50
 def is_no_figure(cell: str) -> bool:
     """A blank, a dash or such words as "n/a" and "on request"."""
     return bool(_NO_FIGURE.fullmatch(cell))
-
-
-def currencies_in(texts: Iterable[str]) -> list[str]:
-    """Their codes. A bare dollar sign names none, since many currencies use it."""
-    matches = (match for text in texts for match in _CURRENCY.finditer(text[:500]))
-    return list(dict.fromkeys((match["code"] or str(match.lastgroup)).upper() for match in matches))
 
 
 def period_in(text: str) -> str:

@@ -12,6 +12,7 @@ from planner.catalog.gpu_names import accelerator_named, accelerators_named
 from planner.catalog.library import Catalog
 from planner.errors import InputError
 from planner.importers import price_words as words
+from planner.importers.currencies import currencies_in
 from planner.importers.questions import Answers, BadAnswer, Flag, Ledger, Question, Skipped, Unreadable
 from planner.importers.tables.columns import ColumnMap, WantedColumn, match_columns, recogniser, squeeze
 from planner.importers.tables.numbers import ExactNumber, plain_number
@@ -218,7 +219,7 @@ class _OfferReader:
             return next(filter(None, map(said_in, texts)), "")
 
         coded = [currency.upper()] if len(currency) == 3 and currency.isalpha() else []
-        found = words.currencies_in([around]) or coded or words.currencies_in([currency, *texts])
+        found = currencies_in([around]) or coded or currencies_in([currency, *texts])
         return first(words.rented_thing_in), first(words.period_in), found[0] if found else "USD"
 
     def _question(self, row: Row, thing: str, period: str) -> Question:

@@ -11,7 +11,6 @@ import system_packages
 from console import SetupError
 from system_packages import Need
 
-from planner import cli
 from tests.packaging.shipped import ROOT
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Other systems need no packages.")
@@ -62,7 +61,7 @@ sys.exit(launching.main({["--test", "--maxprocesses=2", *options, str(tmp_path)]
 
 
 def test_it_knows_the_planners_commands():
-    assert set(launching._COMMANDS) == set(cli._COMMANDS)
+    assert launching._commands() == ["calc", "export", "search", "risk", "queue", "import"]
 
 
 @on_linux

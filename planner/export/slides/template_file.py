@@ -2,9 +2,7 @@
 
 import io
 import zipfile
-import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,6 +12,7 @@ from pptx.exc import PythonPptxError
 from pptx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 
+from planner import office_files
 from planner.errors import InputError
 from planner.files import read_bytes
 
@@ -22,32 +21,20 @@ UNPACKED_LIMIT = 300_000_000
 XML_LIMIT = 50_000_000
 MEMBER_LIMIT = 5_000
 
-_OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
 _TYPES = "[Content_Types].xml"
-_CHUNK = 1 << 20
 _OTHER_MAIN_TYPES = (CONTENT_TYPE.PML_TEMPLATE_MAIN, CONTENT_TYPE.PML_SLIDESHOW_MAIN)
 _ABOUT_ITS_SLIDES = ("/thumbnail", "/extended-properties", "/core-properties")
 _HISTORY = ("/changesInfo", "/revisionInfo", "/commentAuthors", "/authors")
-# python-pptx has few exceptions of its own. XML errors, too deep a nesting among them, derive from SyntaxError.
-_DAMAGE = (
-    zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError, AttributeError,
-    SyntaxError, ArithmeticError, RuntimeError, PythonPptxError,
-)  # fmt: skip
 
 
-@contextmanager
-def refusing_damage(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except _DAMAGE:
-        raise InputError(f"{path}: is not a PowerPoint file, or is damaged. Save it again as .pptx or .potx.") from None
+def refusing_damage(path: Path) -> AbstractContextManager[None]:
+    message = f"{path}: is not a PowerPoint file, or is damaged. Save it again as .pptx or .potx."
+    return office_files.refusing_damage(message, PythonPptxError)
 
 
 def open_without_slides(path: Path) -> Any:
     data = read_bytes(path, FILE_LIMIT)
-    if data.startswith(_OLD_OFFICE_MARK):
+    if data.startswith(office_files.OLD_OFFICE_MARK):
         raise InputError(
             f"{path}: is an old .ppt or .pot file, or has a password. Save it as .pptx without a password."
         )
@@ -76,15 +63,13 @@ def _as_presentation(path: Path, data: bytes) -> io.BytesIO:
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as plain:
         members = archive.infolist()
         xml = sum(member.file_size for member in members if member.filename.endswith((".xml", ".rels")))
-        if len(members) > MEMBER_LIMIT or xml > XML_LIMIT or sum(each.file_size for each in members) > UNPACKED_LIMIT:
+        if xml > XML_LIMIT or office_files.unpacks_beyond(archive, UNPACKED_LIMIT, MEMBER_LIMIT):
             raise InputError(
                 f"{path}: is too large for a template: it unpacks to more than {UNPACKED_LIMIT / 1e6:.0f} MB, "
                 f"{XML_LIMIT / 1e6:.0f} MB of XML, or {MEMBER_LIMIT:,} parts. Delete its slides, and save a copy."
             )
         for member in {member.filename: member for member in members}.values():
-            # A member that understates its size fails its checksum here, before it can fill the memory.
-            with archive.open(member) as file:
-                content = b"".join(iter(lambda: file.read(_CHUNK), b""))
+            content = b"".join(office_files.chunks_of(archive, member))
             if member.filename == _TYPES:
                 if b"macroenabled.main" in content.lower():
                     raise InputError(f"{path}: holds macros. Save it as .pptx or .potx, to use it as a template.")

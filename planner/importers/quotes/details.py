@@ -2,28 +2,16 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from planner.errors import InputError
 from planner.formulas.budget.basis import CURRENCIES
+from planner.importers.currencies import SHARED_SIGNS
 from planner.importers.questions import Answers, BadAnswer, Flag, Question
 from planner.importers.tables.reader import Row
 from planner.importers.tables.times import TimeReader
 
-_SIGNS = {
-    "€": "EUR", "euro": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "zł": "PLN", "kč": "CZK", "us$": "USD", "c$": "CAD",
-    "ca$": "CAD", "a$": "AUD", "au$": "AUD", "s$": "SGD", "hk$": "HKD", "nz$": "NZD", "r$": "BRL", "nt$": "TWD",
-    "us dollar": "USD", "canadian dollar": "CAD", "australian dollar": "AUD", "sterling": "GBP", "swiss franc": "CHF",
-}  # fmt: skip
-_SHARED_SIGNS = {
-    "$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "CLP", "TWD"), "¥": ("JPY", "CNY"),
-    "kr": ("", "SEK", "NOK", "DKK", "ISK"),
-}  # fmt: skip
-"""The first is meant where the quote names none of the others."""
-_CURRENCY = re.compile(
-    rf"(?<![^\W\d])({'|'.join(CURRENCIES)}|(?i:{'|'.join(map(re.escape, [*_SIGNS, 'kr']))}))s?(?![^\W\d])|([$€£¥₹₩])"
-)
 _LABELS = {
     "vendor": r"(?:vendor|supplier|seller|anbieter|lieferant|fournisseur|proveedor|fornitore|leverancier)"
     r"(?: name)?(?=:|$)",
@@ -45,12 +33,6 @@ _COMPANY = re.compile(
 _LONGEST = 80
 
 
-def currencies_in(cells: Iterable[str]) -> set[str]:
-    """Codes, and the signs that several currencies share."""
-    marks = {match[1] or match[2] for cell in cells for match in _CURRENCY.finditer(cell)}
-    return {_SIGNS.get(mark.lower()) or (mark.lower() if mark.lower() == "kr" else mark) for mark in marks}
-
-
 def quote_currency(place: str, on_amounts: set[str], elsewhere: Sequence[set[str]], typed: str) -> str | None:
     """The marks on the lines' amounts come first, and then each set of `elsewhere` in turn."""
     typed = typed.strip().upper()
@@ -58,7 +40,7 @@ def quote_currency(place: str, on_amounts: set[str], elsewhere: Sequence[set[str
         raise BadAnswer(f"The currency {typed[:20]!r}", Flag("--currency"), f" is not one of {', '.join(CURRENCIES)}.")
     possible = set(CURRENCIES)
     for mark in on_amounts:
-        possible &= set(_SHARED_SIGNS.get(mark, (mark,)))
+        possible &= set(SHARED_SIGNS.get(mark, (mark,)))
     if not possible:
         raise InputError(
             f"{place}: its prices are in {' and '.join(sorted(on_amounts))}. Import each currency's lines apart."
@@ -72,8 +54,8 @@ def quote_currency(place: str, on_amounts: set[str], elsewhere: Sequence[set[str
         raise BadAnswer(
             f"{place}: names {' and '.join(sorted(named))}. Say which its prices are in", Flag("--currency"), "."
         )
-    signs = [mark for marks in (on_amounts, *elsewhere) for mark in sorted(marks) if mark in _SHARED_SIGNS]
-    return named.pop() if named else (_SHARED_SIGNS[signs[0]][0] or None) if signs else None
+    signs = [mark for marks in (on_amounts, *elsewhere) for mark in sorted(marks) if mark in SHARED_SIGNS]
+    return named.pop() if named else (SHARED_SIGNS[signs[0]][0] or None) if signs else None
 
 
 @dataclass(frozen=True)

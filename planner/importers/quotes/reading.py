@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from planner.catalog.library import Catalog
 from planner.errors import InputError
+from planner.importers.currencies import marks_in
 from planner.importers.questions import Answers, Ledger, Question, Skipped, Unreadable
 from planner.importers.quotes import words
 from planner.importers.quotes.amounts import AmountReader, is_amount
-from planner.importers.quotes.details import Details, currencies_in, quote_currency, quote_details
+from planner.importers.quotes.details import Details, quote_currency, quote_details
 from planner.importers.quotes.headings import FIELDS, is_header, likeliest_header
 from planner.importers.quotes.lines import Lines, QuoteLine, sorted_out
 from planner.importers.quotes.servers import Server, servers_among
@@ -97,7 +98,7 @@ def read_quote(path: Path, library: Catalog, answers: Answers) -> QuoteReading:
         found.unpriced,
         found.net_total,
         found.stated_total,
-        quote_currency(str(path), currencies_in(priced), list(map(currencies_in, elsewhere)), answers.currency),
+        quote_currency(str(path), marks_in(priced), list(map(marks_in, elsewhere)), answers.currency),
         quote_details(str(path), [row for row in (*covers, *around) if row.cells], answers),
         ColumnMap(header.cells, FIELDS, positions),
         Ledger(used, sorted([*above, *found.skipped]), warnings),

@@ -19,6 +19,7 @@ from planner.importers.questions import Skipped
 from planner.importers.tables import xlsx_guard
 from planner.importers.tables.numbers import ExactNumber, decimal_marks, settle
 from planner.importers.tables.xlsx_guard import COLUMN_LIMIT, FILE_LIMIT, ROW_LIMIT
+from planner.office_files import OLD_OFFICE_MARK, ZIP_MARK
 
 HEADER_SEARCH_ROWS = 50
 SAMPLE_SIZE = 200_000
@@ -107,7 +108,7 @@ def is_workbook(path: Path) -> bool:
     """Judged by content, since files are often misnamed."""
     try:
         with path.open("rb") as file:
-            return file.read(4) in (xlsx_guard.ZIP_MARK, xlsx_guard.OLD_OFFICE_MARK)
+            return file.read(4) in (ZIP_MARK, OLD_OFFICE_MARK)
     except (OSError, ValueError):
         return False
 

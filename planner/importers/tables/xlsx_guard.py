@@ -3,14 +3,14 @@
 import io
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from planner.errors import InputError
 from planner.files import read_bytes
+from planner.office_files import OLD_OFFICE_MARK, chunks_of, refusing_damage, unpacks_beyond
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
@@ -21,15 +21,6 @@ MEMBER_LIMIT = 2_000
 ROW_LIMIT = 200_000
 COLUMN_LIMIT = 1_000
 CELL_LIMIT = 5_000_000
-
-ZIP_MARK = b"PK\x03\x04"
-OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"
-_CHUNK = 1 << 20
-# openpyxl has no exception of its own for a damaged part. XML errors derive from SyntaxError.
-_DAMAGE = (
-    zipfile.BadZipFile, zlib.error, EOFError, OSError, LookupError, ValueError, TypeError, AttributeError,
-    SyntaxError, ArithmeticError, RuntimeError,
-)  # fmt: skip
 
 
 @contextmanager
@@ -72,25 +63,16 @@ def sheet_rows(path: Path, sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
             yield number, tuple(cells[:COLUMN_LIMIT])
 
 
-@contextmanager
-def _refusing_damage(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except _DAMAGE:
-        raise InputError(f"{path}: is not an .xlsx workbook, or is damaged. Save it again as .xlsx.") from None
+def _refusing_damage(path: Path) -> AbstractContextManager[None]:
+    return refusing_damage(f"{path}: is not an .xlsx workbook, or is damaged. Save it again as .xlsx.")
 
 
 def _check_archive(path: Path, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        members = archive.infolist()
-        if len(members) > MEMBER_LIMIT or sum(member.file_size for member in members) > UNPACKED_LIMIT:
+        if unpacks_beyond(archive, UNPACKED_LIMIT, MEMBER_LIMIT):
             raise InputError(
                 f"{path}: unpacks to more than the limit of {UNPACKED_LIMIT / 1e6:.0f} MB in {MEMBER_LIMIT:,} parts."
             )
-        # A member that understates its size fails its checksum here, before it can fill the memory.
-        for member in members:
-            with archive.open(member) as content:
-                while content.read(_CHUNK):
-                    pass
+        for member in archive.infolist():
+            for _ in chunks_of(archive, member):
+                pass
