@@ -130,8 +130,8 @@ class _Table:
                 # Tasks may share an id, so only a whole row repeats another. With no id, equal rows are two jobs.
                 identity = "|".join(cells) if job else str(row)
                 seconds, queued = ended - began, nan if queued is None else queued
-                failed = state.upper() == "NODE_FAIL"
-                yield Run(row, identity, held, began, seconds, ended, queued, self._limit(limit), account, failed)
+                allowed, failed = self._limit(limit) if limit else nan, bool(state) and state.upper() == "NODE_FAIL"
+                yield Run(row, identity, held, began, seconds, ended, queued, allowed, account, failed)
         yield from other_lines
 
     def _clock(self) -> tuple[Callable[[str, int], float | None], frozenset[str]]:

@@ -94,6 +94,7 @@ def mapped_lines(quote: QuoteReading, sized: EvaluatedDesign, typed: Mapping[int
         planned = [each for each in items.values() if each.is_servers and _is_bought(server, sized, each.group)]
         new = {each.id: f"A new purchase: {each.short_name}" for each in systems if server.fits(each)}
         proposal = planned[0].id if planned else next(iter(new)) if len(new) == 1 and not items else ""
+        proposal = "" if quote.says_rent(line.row) else proposal
         options = {each.id: _label(sized, each) for each in planned} | new | _ELSEWHERE
         mapped[line.row] = Mapped(line, options, _choice(line, options, typed, proposal, items, server))
     choices = [each.choice for each in mapped.values() if each.choice not in _ELSEWHERE]
@@ -108,6 +109,7 @@ def mapped_lines(quote: QuoteReading, sized: EvaluatedDesign, typed: Mapping[int
             offered = [each for each in near if _may_price(line, each, sized)]
             options = bought | {each.id: _label(sized, each) for each in offered} | _ELSEWHERE
             proposal = next((each.id for each in offered if _is_for(line, each, sized)), rest)
+            proposal = rest if quote.says_rent(line.row) else proposal
             mapped[line.row] = Mapped(line, options, _choice(line, options, typed, proposal, items, None))
     return [mapped[line.row] for line in quote.lines]
 

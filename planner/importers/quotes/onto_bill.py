@@ -62,10 +62,14 @@ def adopt_quote(
     sized: EvaluatedDesign, quote: QuoteReading, heading: Quote, mapped: Sequence[Mapped], rate: float
 ) -> AppliedImport:
     if undecided := next((each for each in mapped if not each.choice), None):
+        row = undecided.line.row
         raise BadAnswer(
-            f"The design buys no servers like those of row {undecided.line.row}, and a quote for one system cannot "
-            "price another. Choose what becomes of that row",
-            Flag(f"--line {undecided.line.row}={'|'.join(undecided.options)}"),
+            f"Row {row} says “{sign}”, so its price looks like a rent. The plan would pay it once, as if it bought the "
+            "servers. Choose what becomes of that row"
+            if (sign := quote.says_rent(row))
+            else f"The design buys no servers like those of row {row}. A quote for one system cannot price another, "
+            "so choose what becomes of that row",
+            Flag(f"--line {row}={'|'.join(undecided.options)}"),
             ".",
         )
     lines: defaultdict[str, list[QuoteLine]] = defaultdict(list)

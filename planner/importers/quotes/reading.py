@@ -13,6 +13,7 @@ from planner.importers.quotes import words
 from planner.importers.quotes.amounts import AmountReader, is_amount
 from planner.importers.quotes.details import Details, quote_currency, quote_details
 from planner.importers.quotes.headings import FIELDS, is_header, likeliest_header
+from planner.importers.quotes.leases import Lease, leases_among
 from planner.importers.quotes.lines import Lines, QuoteLine, sorted_out
 from planner.importers.quotes.servers import Server, servers_among
 from planner.importers.quotes.sheets import quote_sheets
@@ -28,6 +29,8 @@ class QuoteReading:
     lines: Sequence[QuoteLine]
     servers: Mapping[int, Server]
     """By row."""
+    leases: Mapping[int, Lease]
+    """By row."""
     unpriced: Sequence[Entry]
     net_total: float
     stated_total: float | None
@@ -39,6 +42,10 @@ class QuoteReading:
     @property
     def server_lines(self) -> list[QuoteLine]:
         return [line for line in self.lines if line.row in self.servers]
+
+    def says_rent(self, row: int) -> str:
+        """The words that mark the row as a rent, if any do."""
+        return self.leases[row].sign if row in self.leases else ""
 
     @property
     def gpus(self) -> float:
@@ -92,13 +99,16 @@ def read_quote(path: Path, library: Catalog, answers: Answers) -> QuoteReading:
         headings,
         *([cell for row in part for cell in row.cells] for part in (around[: len(above)], around, covers)),
     ]
+    currency = quote_currency(str(path), marks_in(priced), list(map(marks_in, elsewhere)), answers.currency)
+    servers = servers_among(found.lines, library)
     return QuoteReading(
         found.lines,
-        servers_among(found.lines, library),
+        servers,
+        leases_among(found.lines, servers, rows, header, library, currency),
         found.unpriced,
         found.net_total,
         found.stated_total,
-        quote_currency(str(path), marks_in(priced), list(map(marks_in, elsewhere)), answers.currency),
+        currency,
         quote_details(str(path), [row for row in (*covers, *around) if row.cells], answers),
         ColumnMap(header.cells, FIELDS, positions),
         Ledger(used, sorted([*above, *found.skipped]), warnings),

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
+from itertools import islice
 
 from planner.importers.questions import BadAnswer, Flag, Question
 
 _EPOCH = datetime(1970, 1, 1)
 _EXCEL_DAYS_AT_EPOCH = 25_569
+_PROOFS_JUDGED = 1_000
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TIME_OF_DAY = re.compile(
     r"(.*?)(?:,? |t|-)(?:at )?([0-9]{1,2})(?::([0-9]{2})(?::([0-9]{2})(?:[.,][0-9]+)?)?|(?= ?[ap]\.?m))"
@@ -16,7 +17,7 @@ _TIME_OF_DAY = re.compile(
 )
 _UNIX = re.compile(r"([0-9]{10})(?:[0-9]{3})?(?:[.,][0-9]+)?")
 """Seconds or milliseconds, which their number of digits tells apart."""
-_PLAIN_TIME = re.compile(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?")
+_PLAIN_TIME = re.compile(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9]))?(?: ([AaPp])[Mm])?")
 _YEAR_LAST = re.compile(r"([0-9]{1,2})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{4}|[0-9]{2})(?![0-9])")
 _YEAR_FIRST = re.compile(r"([0-9]{4})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
@@ -29,27 +30,32 @@ class TimeReader:
 
     def __init__(self, place: str, order: str = "", all_dates: Callable[[], Iterable[str]] = tuple) -> None:
         self._place, self._order, self._all_dates = place, order, all_dates
-        self._midnights: dict[str, float | None] = {}
+        self._midnights: dict[str, float] = {}
+        self._times: dict[str, int] = {}
+        self._proven: set[str] = set()
+        self._if_mixed: Question | None = None
 
     def read(self, text: str, row: int = 0) -> float | None:
         """None for what is not a date."""
-        if text[4:5] != "-":
-            return self._read_not_iso(text, row)
-        try:
-            return _seconds(datetime.fromisoformat(text))
-        except ValueError:
-            return _seconds(self._read_slowly(text, row))
-
-    def _read_not_iso(self, text: str, row: int) -> float | None:
-        """A log repeats its days and its times of day, so each is read only once."""
+        if text[4:5] == "-":
+            try:
+                return _seconds(datetime.fromisoformat(text))
+            except ValueError:
+                return _seconds(self._read_slowly(text, row))
+        # A log repeats its days and its times of day, so each is read only once.
+        day, _, time = text.partition(" ")
+        if (midnight := self._midnights.get(day)) and (seconds := self._times.get(time)) is not None:
+            return midnight + seconds
         if len(text) == 10 and text.isdecimal() and "1" <= text < "7":
             return float(text)
-        day, _, time = text.partition(" ")
-        if (seconds := _plain_time(time)) is not None:
-            if day not in self._midnights:
-                self._midnights[day] = _seconds(self._read_slowly(day, row)) if _YEAR_LAST.fullmatch(day) else None
-            if (midnight := self._midnights[day]) is not None:
-                return midnight + seconds
+        if (seconds := _time_of_day(time)) is not None:
+            self._times[time] = seconds
+            if day not in self._midnights and _YEAR_LAST.fullmatch(day):
+                if (midnight := _seconds(self._read_slowly(day, row))) is None:
+                    return None
+                self._midnights[day] = midnight
+            if day in self._midnights:
+                return self._midnights[day] + seconds
         return _seconds(self._read_slowly(text, row))
 
     def _read_slowly(self, text: str, row: int) -> datetime | None:
@@ -81,22 +87,28 @@ class TimeReader:
         first, second, year = int(match[1]), int(match[3]), int(match[4])
         if not (first and second):
             return None
-        order = _proven_order(match) or ("dmy" if first == second else self._settled_order(text, first, second, row))
+        if order := _proven_order(match):
+            self._proven.add(order)
+        else:
+            order = "dmy" if first == second else self._order or self._settled_order(text, first, second, row)
+        if self._if_mixed and len(self._proven) > 1:
+            raise self._if_mixed
         return (year, second, first) if order == "dmy" else (year, first, second)
 
     def _settled_order(self, text: str, first: int, second: int, row: int) -> str:
-        if self._order:
-            return self._order
+        """By the first dates that prove it, to spare reading a long log twice. A later one may reopen the question."""
+        place = f"{self._place}, row {row}" if row else self._place
+        options = {
+            "mdy": f"month first: {second} {_MONTHS[first - 1].title()}",
+            "dmy": f"day first: {first} {_MONTHS[second - 1].title()}",
+        }
+        question = Question(f"{place}: the date {text} is ambiguous: which comes first?", "dates", options)
         matches = (_YEAR_LAST.search(cell) for cell in self._all_dates() if cell[4:5] != "-" or cell[2:3] in "-/.")
-        proven = {_proven_order(match) for match in matches if match} - {""}
-        if len(proven) != 1:
-            place = f"{self._place}, row {row}" if row else self._place
-            options = {
-                "mdy": f"month first: {second} {_MONTHS[first - 1].title()}",
-                "dmy": f"day first: {first} {_MONTHS[second - 1].title()}",
-            }
-            raise Question(f"{place}: the date {text} is ambiguous: which comes first?", "dates", options)
-        self._order = proven.pop()
+        proofs = filter(None, (_proven_order(match) for match in matches if match))
+        self._proven.update(islice(proofs, _PROOFS_JUDGED))
+        if len(self._proven) != 1:
+            raise question
+        self._order, self._if_mixed = min(self._proven), question
         return self._order
 
 
@@ -130,10 +142,15 @@ def _seconds(moment: datetime | None) -> float | None:
     return moment.timestamp() if moment.tzinfo else (moment - _EPOCH).total_seconds()
 
 
-@lru_cache(maxsize=86_400)
-def _plain_time(text: str) -> int | None:
-    match = _PLAIN_TIME.fullmatch(text)
-    return int(match[1]) * 3600 + int(match[2]) * 60 + int(match[3] or 0) if match else None
+def _time_of_day(text: str) -> int | None:
+    if not (match := _PLAIN_TIME.fullmatch(text)):
+        return None
+    hour = int(match[1])
+    if match[4]:
+        if hour > 12:
+            return None
+        hour = hour % 12 + 12 * (match[4] in "Pp")
+    return hour * 3600 + int(match[2]) * 60 + int(match[3] or 0)
 
 
 def _proven_order(date: re.Match[str]) -> str:

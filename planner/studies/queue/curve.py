@@ -24,7 +24,6 @@ def wait_curve(jobs: Jobs, today: int | None, progress: Progress = ignore_progre
     """
     peak, largest = jobs.peak_gpus, jobs.largest
     growth = _MOST_GROWTH if (_MOST_GROWTH + 1) * len(jobs) <= MOST_JOBS else 1
-    floor = math.ceil(max(largest / growth, jobs.arriving_gpus))
     waits = {peak: 0}
 
     def add(gpus: int) -> None:
@@ -33,9 +32,15 @@ def wait_curve(jobs: Jobs, today: int | None, progress: Progress = ignore_progre
             pool = max(gpus, largest)
             waits[gpus] = percentile(job_waits(with_demand(jobs, round(100 * pool / gpus)), pool, step), 90)
 
-    size = peak
-    while size > floor and waits[size] < _LONGEST_WAIT:
-        add(size := (size + floor) // 2 if size > 1.1 * floor else floor)
+    def go_down_to(gpus: float) -> None:
+        size, floor = min(waits), math.ceil(max(largest / growth, gpus))
+        while size > floor and waits[size] < _LONGEST_WAIT:
+            add(size := (size + floor) // 2 if size > 1.1 * floor else floor)
+
+    go_down_to(jobs.arriving_gpus)
+    # Where much of the work runs on after the last submission, even a pool that it fills may show no wait yet.
+    if waits[min(waits)] < _SHORT_WAIT:
+        go_down_to(jobs.busy_gpus)
     if today and largest <= today < peak:
         add(today)
     if largest > min(waits):

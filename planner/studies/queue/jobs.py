@@ -50,6 +50,11 @@ class Jobs:
         return float(self.work.sum()) / self.span if self.span else 0.0
 
     @property
+    def busy_gpus(self) -> float:
+        """The mean in use if no job waited, from the first submission to the last end."""
+        return float(self.work.sum()) / int((self.submit + self.run).max() - self.submit[0])
+
+    @property
     def peak_gpus(self) -> int:
         """The most in use at once if no job waited."""
         _, moment = np.unique(np.concatenate([self.submit, self.submit + self.run]), return_inverse=True)
