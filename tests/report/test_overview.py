@@ -19,6 +19,12 @@ def growing():
     return open_plan(EXAMPLES / "growing-campus.plan.json")
 
 
+@pytest.fixture(scope="module")
+def unwarned(growing):
+    groups = ("", "purchase_a.", "purchase_b.")
+    return edit(growing, {f"{group}design.included_flash": "15.36 TB" for group in groups})
+
+
 def texts(concerns):
     return " ".join(concern.text for concern in concerns)
 
@@ -31,9 +37,9 @@ def test_the_purchases_are_paid_a_year_ahead_and_add_up_to_the_capital(growing, 
         assert sum(costs) == pytest.approx(sized["budget.capital_all_years"])
 
 
-def test_a_check_that_fails_on_any_tab_decides_the_verdict(growing):
-    sized = edit(growing, {"site.power_limit": "50 kW"})
-    assert (answer(growing).verdict, answer(sized).verdict) == (Verdict.GOOD, Verdict.BAD)
+def test_a_check_that_fails_on_any_tab_decides_the_verdict(unwarned):
+    sized = edit(unwarned, {"site.power_limit": "50 kW"})
+    assert (answer(unwarned).verdict, answer(sized).verdict) == (Verdict.GOOD, Verdict.BAD)
     assert any(each.verdict is Verdict.BAD and "50 kW" in each.text for each in own_concerns(sized))
 
 
@@ -46,8 +52,8 @@ def test_unpriced_servers_show_no_cost_and_no_chances(starter):
     assert Study.RISK not in [concern.leads_to for concern in outlook(sized).concerns]
 
 
-def test_a_likely_breach_of_the_budget_takes_the_tick_away(growing):
-    sized = edit(growing, {"budget.limit": str(round(growing["budget.capital_all_years"]) + 1000)})
+def test_a_likely_breach_of_the_budget_takes_the_tick_away(unwarned):
+    sized = edit(unwarned, {"budget.limit": str(round(unwarned["budget.capital_all_years"]) + 1000)})
     chance, concerns = simulate(sized).budget.chance, outlook(sized).concerns
     (breach,) = (concern for concern in concerns if "budget" in concern.text)
     assert chance > 0.1 and f"{chance:.0%}" in breach.text
@@ -80,3 +86,23 @@ def test_a_sampled_chance_is_never_called_zero_but_a_share_may_be():
         "under 1%",
         "82%",
     ]
+
+
+def test_shared_equipment_is_a_line_that_can_be_explained(starter):
+    servers, storage = 2 * 25_000, 3 * 275_000 + 107_000
+    networks = 73_409 + 32 * 1102 + 31 * 100 + 4500 + 30 * 15
+    fit_out = 11_598  # $1 a watt
+    # Spares, installation and freight come to 3% of the hardware, and contingency to 3% of everything.
+    by_hand = ((servers + storage + networks) * 1.03 + fit_out) * 1.03
+    row = purchases_table(starter).rows[-1]
+    assert row.cells[-1].number == starter[row.id] == pytest.approx(by_hand)
+    later = edit(starter, {"budget.shared_capital_2": "100k", "budget.building": "1M"})
+    assert later["budget.capital_beyond_groups"] == pytest.approx(by_hand + 1_100_000)
+
+
+@pytest.mark.parametrize(("typed", "word"), [(1e6, "Less"), (9e6, "More")])
+def test_a_total_that_is_typed_over_does_not_pass_for_shared_equipment(starter, typed, word):
+    *_, shared, rest = purchases_table(edit(starter, {"budget.capital_all_years": str(typed)})).rows
+    assert shared == purchases_table(starter).rows[-1]
+    assert rest.cells[0].text.startswith(word)
+    assert rest.cells[-1].number == pytest.approx(typed - starter["budget.capital"])

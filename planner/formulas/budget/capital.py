@@ -7,7 +7,7 @@ from planner.formulas.calendar import Calendar
 from planner.formulas.group.bill import GroupCapital
 from planner.formulas.line_group import line_group
 from planner.formulas.site.bill import SharedCapital
-from planner.sheet import ByYear, Expr, Line, Section, Severity, Topic, all_of, equal, holds, total
+from planner.sheet import ByYear, Expr, Line, Section, Severity, Topic, all_of, equal, holds, total, when
 from planner.sheet import units as u
 
 
@@ -17,6 +17,9 @@ class Capital:
     """That of year 0."""
     by_year: ByYear
     all_years: Line
+    all_beyond_groups: Line
+    typed_over: Expr
+    """What overridden totals add to the capital of all years, beyond the purchases and what they share."""
     shared: SharedCapital
     facility: Facility
     servers: Expr
@@ -62,4 +65,13 @@ def capital(
         "capital_all_years", "Capital over the years", u.MONEY, total(by_year),
         "All purchases and shared gear, and any building or plant.",
     )
-    return Capital(first, by_year, all_years, shared, facility, total(each.servers.cost for each in purchases))
+    beyond = s.line(
+        "capital_beyond_groups", "Shared equipment and room, over the years", u.MONEY,
+        total(shared.capital) + facility.capital,
+        "The capital that belongs to no group of nodes: storage, its network, management servers, their racks, "
+        "your own lines, and any building or plant.",
+        settable=False, signed=True,
+    )
+    of_groups = total(when(each.group.hardware.nodes > 0, each.total, 0) for each in purchases)
+    servers = total(each.servers.cost for each in purchases)
+    return Capital(first, by_year, all_years, beyond, all_years - of_groups - beyond, shared, facility, servers)

@@ -64,14 +64,15 @@ def _figures(sized: EvaluatedDesign) -> list[Figure]:
 
 def purchases_table(sized: EvaluatedDesign) -> Table:
     """Its costs add up to the capital of all years. Each row's id is the key of the line that it leads to."""
-    groups, capital = budget.bought(sized), sized.parts.budget.capital.all_years
-    rows = [_purchase_row(sized, group) for group in groups]
-    rest = sized[capital] - sum(sized[group.capital.total] for group in groups)
-    if abs(rest) > _LEAST_SHOWN:
-        what = "Shared storage, networks and room" if rest > 0 else "Less, by totals that were typed over"
-        rows.append(
-            Row([Cell(what), Cell(""), Cell(""), Cell(""), Cell(said(sized, rest, capital), rest)], id=capital.key)
-        )
+    capital = sized.parts.budget.capital
+    rows = [_purchase_row(sized, group) for group in budget.bought(sized)]
+    shared, typed_over = capital.all_beyond_groups, sized.value_of(capital.typed_over)
+    for what, amount, line in (
+        ("Shared storage, networks and room", sized[shared], shared),
+        (f"{'More' if typed_over > 0 else 'Less'}, by totals that were typed over", typed_over, capital.all_years),
+    ):
+        if abs(amount) > _LEAST_SHOWN:
+            rows.append(Row([Cell(what), *[Cell("")] * 3, Cell(said(sized, amount, line), amount)], id=line.key))
     return Table("What we buy, and when", ("What", "GPUs", "Pay in", "In use", "Cost"), rows)
 
 
