@@ -19,6 +19,7 @@ from planner.plan.file import write_plan
 from planner.progress import ignore_progress
 from planner.report.imports.changes import plan_changes_table
 from planner.report.page import Cell, Row, Table
+from planner.sheet.formatting import grouped
 from planner.sizing.plan_files import open_plan, plan_to_save
 
 _ROWS_LISTED = 12
@@ -72,9 +73,9 @@ def _paragraphs(preview: Preview) -> list[str]:
         Row([Cell(str(o.row), o.row), Cell(moment_text(o.start)), Cell(o.kind), Cell(o.note[:70])])
         for o in preview.outages
     ]
-    tables = [*preview.tables, Table("Outages", ("Row", "Start", "Class", "Note"), outages)]
+    tables = [*preview.tables, Table("Outages", ("Row", "Start", "Counts as", "Note"), outages)]
     return [
-        "\n".join([preview.answer.sentence, *figures]),
+        "\n".join([*filter(None, (preview.answer.headline, preview.answer.detail)), *figures]),
         _decisions_text(preview.decisions) if preview.decisions else "",
         *(table_text(table) for table in tables if table.rows),
         _ledger_text(preview.ledger) if preview.ledger else "",
@@ -94,8 +95,8 @@ def _ledger_text(ledger: Ledger) -> str:
     by_reason: defaultdict[str, list[int]] = defaultdict(list)
     for skip in ledger.skipped:
         by_reason[skip.summary].append(skip.row)
-    lines = [f"Rows: {len(ledger.used):,} used, {len(ledger.skipped):,} skipped"]
+    lines = [ledger.tally]
     for reason, rows in by_reason.items():
-        more = f" and {len(rows) - _ROWS_LISTED:,} more" if len(rows) > _ROWS_LISTED else ""
+        more = f" and {grouped(len(rows) - _ROWS_LISTED)} more" if len(rows) > _ROWS_LISTED else ""
         lines.append(f"  {reason}: row{'s' * (len(rows) > 1)} {', '.join(map(str, rows[:_ROWS_LISTED]))}{more}")
     return "\n".join(lines)

@@ -12,6 +12,7 @@ from planner.importers.currencies import currencies_in
 from planner.importers.price_words import is_no_figure, period_in, remarks, rented_thing_in
 from planner.importers.tables.columns import ColumnMap, squeeze
 from planner.importers.tables.reader import DataTable
+from planner.sheet.formatting import grouped
 
 _UNIT_HEADERS = ("unit", "units", "per", "priceunit", "priceper", "uom", "unitofmeasure", "billing", "period", "basis")
 _RENT_WORDS = re.compile(r"\b(?:rents?|rentals?|on[- ]demand|hourly)\b|(?:/|\bper )\s*(?:gpu[- ])?h(?:ou)?r?\b", re.I)
@@ -68,4 +69,6 @@ def check_plausible(old: Entry | None, new: Entry) -> None:
         return
     gpus = new.gpus_per_node * new.nodes_per_unit if isinstance(new, System) else 1
     if gpus and new.price_usd and new.price_usd < max(_LEAST_PRICE, _LEAST_FOR_EACH_GPU * gpus):
-        raise InputError(f"${new.price_usd:,.2f} is too little for a purchase, and looks like a rent. {_RENT_ADVICE}.")
+        raise InputError(
+            f"${grouped(new.price_usd, 2)} is too little for a purchase, and looks like a rent. {_RENT_ADVICE}."
+        )

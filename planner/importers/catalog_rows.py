@@ -18,7 +18,7 @@ from planner.importers.tables.columns import ColumnMap, MissingColumn, WantedCol
 from planner.importers.tables.numbers import with_unit
 from planner.importers.tables.reader import DataTable, Row, read_table
 from planner.importers.tables.times import TimeReader, moment_text
-from planner.sheet.formatting import CURRENCY_SIGNS
+from planner.sheet.formatting import CURRENCY_SIGNS, grouped
 
 _PRICES_IN_A_CURRENCY = [
     f"{name} {word} {code}" for name in ("Price", "Unit price") for word in ("", "in") for code in CURRENCY_SIGNS
@@ -65,7 +65,7 @@ def read_catalog_rows(path: Path, library: Catalog, answers: Answers) -> Catalog
     """A row revises the entry with its id or name, or else adds one. An empty cell or a dash changes nothing."""
     table = read_table(path, recogniser([w for kind in KINDS.values() for w in wanted_for(kind)], answers.columns))
     if not table.rows or len(table.rows) > ENTRY_LIMIT:
-        raise InputError(f"{path}: must have from 1 to {ENTRY_LIMIT:,} rows under its header.")
+        raise InputError(f"{path}: must have from 1 to {grouped(ENTRY_LIMIT)} rows under its header.")
     kind = _kind_of(table, library, answers)
     columns = match_columns(path, table.header, wanted_for(kind), answers.columns)
     if not {"id", "name"} & set(columns.positions):
@@ -110,9 +110,13 @@ def read_catalog_rows(path: Path, library: Catalog, answers: Answers) -> Catalog
             finder.add(new)
     warnings = []
     if faulty:
-        warnings.append(f"{len(faulty):,} of the rows cannot be used, first row {faulty[0].row}: {faulty[0].reason}.")
+        warnings.append(
+            f"{grouped(len(faulty))} of the rows cannot be used, first row {faulty[0].row}: {faulty[0].reason}."
+        )
     if unpriced := [skip.row for skip in skipped if skip.reason == _NO_PRICE]:
-        warnings.append(f"{len(unpriced):,} of the rows give no price and change nothing, first row {unpriced[0]}.")
+        warnings.append(
+            f"{grouped(len(unpriced))} of the rows give no price and change nothing, first row {unpriced[0]}."
+        )
     warnings += [*columns.unread_notes(), *table.unread_notes()]
     ledger = Ledger([change.row for change in changes], sorted(skipped + faulty), warnings)
     return CatalogReading(changes, len(faulty), ledger, columns)

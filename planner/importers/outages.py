@@ -18,6 +18,7 @@ from planner.importers.tables.numbers import with_unit
 from planner.importers.tables.reader import DataTable, Row, is_workbook, read_table
 from planner.importers.tables.split_times import joined_moment
 from planner.importers.tables.times import TimeReader, read_period
+from planner.sheet.formatting import grouped
 from planner.sheet.quantities import parse_quantity
 from planner.sheet.units import HOUR
 from planner.studies.reliability import Outage, OutageClass, Reliability, measure_reliability
@@ -114,7 +115,7 @@ def read_outages(path: Path, answers: Answers) -> OutagesReading:
             skipped.append(unusable.kind(row.number, str(unusable)))
             continue
         if (node_outages := node_outages + (len(outage.nodes) or count)) > NODE_OUTAGE_LIMIT:
-            raise InputError(f"{path}: is over the limit of {NODE_OUTAGE_LIMIT:,} outages of single nodes.")
+            raise InputError(f"{path}: is over the limit of {grouped(NODE_OUTAGE_LIMIT)} outages of single nodes.")
         outages.append(outage)
     warnings = _doubts(outages, skipped, named_fleet=bool(fleet))
     warnings += [*_unclear_marks(table, columns), *columns.unread_notes(), *table.unread_notes()]
@@ -139,7 +140,7 @@ def _fleet(nodes: str) -> tuple[int, frozenset[str]]:
         if not re.fullmatch(r"[0-9]{1,6}|[0-9]{1,3},[0-9]{3}", nodes.strip()) or not (
             0 < (count := int(nodes.replace(",", ""))) <= HOST_LIMIT
         ):
-            raise BadAnswer("The count of nodes", _NODES, f" must be a whole number from 1 to {HOST_LIMIT:,}.")
+            raise BadAnswer("The count of nodes", _NODES, f" must be a whole number from 1 to {grouped(HOST_LIMIT)}.")
         return count, frozenset()
     try:
         fleet = expand_hosts(nodes)
@@ -152,7 +153,8 @@ def _fleet_of_size(path: Path, count: int, outages: Sequence[Outage]) -> frozens
     named = frozenset().union(*(outage.nodes for outage in outages))
     if len(named) > count:
         raise BadAnswer(
-            f"{path}: names {len(named):,} nodes ({', '.join(sorted(named)[:8])}), more than the {count:,} given. "
+            f"{path}: names {grouped(len(named))} nodes ({', '.join(sorted(named)[:8])}), "
+            f"more than the {grouped(count)} given. "
             "Give the GPU nodes",
             _NODES,
             " as a host list, such as g[01-04], and the others are left out.",
@@ -225,7 +227,7 @@ def _doubts(outages: list[Outage], skipped: list[Skipped], *, named_fleet: bool)
     warnings = []
     if faulty := [skip for skip in skipped if isinstance(skip, Unreadable)]:
         warnings.append(
-            f"{len(faulty):,} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
+            f"{grouped(len(faulty))} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
         )
     if named_fleet and not outages and any(isinstance(skip, _OtherNode) for skip in skipped):
         warnings.append("No row of the period names one of the nodes given. Check the host list.")
@@ -234,5 +236,7 @@ def _doubts(outages: list[Outage], skipped: list[Skipped], *, named_fleet: bool)
         warnings.append(f"Nodes named {', '.join(families[:5])} all count. To leave some out, give a host list.")
     minutes = Counter(outage.start // 60 for outage in outages if outage.kind is OutageClass.FAILURE)
     if (most := max(minutes.values(), default=0)) >= _MANY_AT_ONCE:
-        warnings.append(f"{most:,} nodes went down within one minute. If they had one cause, class them as shared.")
+        warnings.append(
+            f"{grouped(most)} nodes went down within one minute. If they had one cause, class them as shared."
+        )
     return warnings

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from planner.errors import InputError
+from planner.sheet.formatting import grouped
 
 
 class Skipped(NamedTuple):
@@ -41,6 +42,10 @@ class Ledger:
     used: Sequence[int]
     skipped: Sequence[Skipped]
     warnings: Sequence[str] = ()
+
+    @property
+    def tally(self) -> str:
+        return f"Rows: {grouped(len(self.used))} used, {grouped(len(self.skipped))} skipped"
 
 
 @dataclass(frozen=True)

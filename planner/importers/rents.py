@@ -18,6 +18,7 @@ from planner.importers.tables.columns import ColumnMap, WantedColumn, match_colu
 from planner.importers.tables.numbers import ExactNumber, plain_number
 from planner.importers.tables.reader import DataTable, Row, read_table
 from planner.progress import Progress, ignore_progress
+from planner.sheet.formatting import grouped, significant
 
 Term = Literal["by the hour", "reserved", "spot"]
 
@@ -110,7 +111,7 @@ def read_rents(path: Path, library: Catalog, answers: Answers, progress: Progres
     first = f"row {faulty[0].row}: {faulty[0].reason}" if faulty else ""
     if not offers:
         raise InputError(f"{path}: holds no row with a GPU and a price{f'; {first}' * bool(first)}.")
-    warnings = [f"{len(faulty):,} of the rows could not be read, first {first}."] if faulty else []
+    warnings = [f"{grouped(len(faulty))} of the rows could not be read, first {first}."] if faulty else []
     if reader.is_skypilot and not all(offer.provider for offer in offers):
         warnings.append("A row with no InstanceType prices the GPUs alone. The machine that holds them costs more.")
     warnings += [*columns.unread_notes(), *table.unread_notes()]
@@ -185,7 +186,8 @@ class _OfferReader:
         if term == "by the hour" and words.PERIODS[period] >= words.PERIODS["month"]:
             term = "reserved"  # It is paid for, used or not.
         accelerator = self._accelerator(text["gpu"], text["count"], text["machine"], text["memory"])
-        listed = f"{amount:,.8g} a {period} for {f'{count:g} GPUs' if thing == 'machine' and count != 1 else 'one GPU'}"
+        gpus = f"{significant(count)} GPUs" if thing == "machine" and count != 1 else "one GPU"
+        listed = f"{significant(amount, 8)} a {period} for {gpus}"
         listed = listed.replace(" a hour", " an hour")
         provider = text["provider"] or text["machine"]
         return Offer(row.number, provider, text["gpu"], accelerator, listed, float(f"{price:.12g}"), currency, term)

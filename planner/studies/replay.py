@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from planner.errors import InputError
+from planner.sheet.formatting import grouped
 
 BLOCK_LIMIT = 20_000_000
 WORKING_SET_SHARE = 0.95
@@ -111,7 +112,9 @@ class _PrefixTree:
             self._blocks += [*fresh, None]
             self._last_user += [request] * (len(fresh) + 1)
         if len(self._blocks) > BLOCK_LIMIT:
-            raise InputError(f"The trace is over the limit of {BLOCK_LIMIT:,} distinct blocks. Import a part of it.")
+            raise InputError(
+                f"The trace is over the limit of {grouped(BLOCK_LIMIT)} distinct blocks. Import a part of it."
+            )
         return earlier_users
 
 

@@ -32,7 +32,7 @@ def test_jobs_are_set_against_the_whole_fleet_and_need_none(tmp_path, plan, caps
     assert main(["export", "--set", "design.nodes=0", "-o", str(plan)]) == 0
     for path, gpus in ((plan, 0), (campus, 6 * 8 + 10 * 4 + 2 * 8)):
         assert main(["import", "jobs", str(log), "--into", str(path)]) == 0
-        assert f"this design has {gpus}." in capsys.readouterr().out
+        assert f"This design has {gpus} GPUs" in capsys.readouterr().out
 
 
 def test_jobs_become_one_pool_without_any_name(tmp_path, plan, capsys):

@@ -117,7 +117,7 @@ def owned(sized):
 
 
 def test_what_the_file_cannot_say_is_asked_for_at_once(read):
-    with pytest.raises(InputError, match=r"Group 2 .* fits no system.*--system 2=.*groups 1, 2, 3 \(--year"):
+    with pytest.raises(InputError, match=r"Group 2 .* fits no system.*--system 2=.*groups 1, 2 and 3 \(--year"):
         read(NODES).adopt()
     with pytest.raises(InputError, match=r"several systems.*h100-sxm-4\|h100-sxm-4-dlc"):
         read(("NODELIST GRES", "a gpu:h100:4"), years={0: "2024"}).adopt()

@@ -17,6 +17,7 @@ from planner.importers.quotes.servers import servers_among
 from planner.plan.file import read_plan, write_plan
 from planner.plan.structure import add_design, blank_plan
 from planner.progress import ignore_progress
+from planner.report.page import Verdict
 from planner.report.pages.budget.bill import bill_table
 from planner.sizing.editing import edit
 from planner.sizing.evaluated_design import size
@@ -259,3 +260,44 @@ def test_junk_gives_a_result_or_a_refusal(tmp_path, starter):
             if trial % 30 == 0:
                 preview.adopt()
     assert 0 < results < 300
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        (HEAD, "Node, 8x H200, per month;2;$21,000;42000"),
+        (HEAD, "Node, 8x H200;2;$21,000/mo;$42,000"),
+        (HEAD, "Lease of a node, 8x H200;2;$21,000;42000"),
+        ("Description;Qty;Monthly price;Total", "Node, 8x H200;2;$21,000;$42,000"),
+        ("Description;Qty;Unit;Unit price", "Node, 8x H200;2;per node-month;$21,000"),
+        ("Rental agreement", HEAD, "Node, 8x H200;2;$21,000;42000"),
+        (HEAD, "Knoten, 8x H200, Monatsmiete;2;3000000 JPY;6000000"),
+    ],
+)
+def test_servers_that_are_said_to_be_rented_are_not_taken_unasked(read, rows):
+    rate = {"rate": "0.007"} if "JPY" in rows[-1] else {}
+    preview = read(rows, **rate)
+    assert "looks like a rent" in preview.answer.headline
+    with pytest.raises(InputError, match=rf"Row {len(rows)} says .* looks like a rent.*--line {len(rows)}="):
+        preview.adopt()
+    assert read(rows, lines={len(rows): "servers"}, **rate).adopt().sized["bill.servers_price"] == 21_000
+
+
+def test_a_price_like_a_months_rent_is_questioned_even_with_no_word_of_it(read):
+    # A seventeenth of the catalog's price, which the plan's own check of twentyfold lets pass.
+    preview = read((HEAD, "Node, 8x H200;2;$21,000;42000", "Total;;;42000"))
+    assert preview.answer.verdict is Verdict.CAUTION and "looks like a rent" in preview.answer.headline
+    assert "$21,000 for a server that the catalog has at $370,000" in preview.ledger.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "row", ["Node, 8x H200, with monthly health check;2;$300,000;600000", "Node, 8x H200, 36 months;2;$110,000;220000"]
+)
+def test_a_purchase_is_not_taken_for_a_rent(read, row):
+    preview = read(("Leasing is available", HEAD, row, "Support, per year;3;$9,000;27000"))
+    assert not preview.ledger.warnings and preview.adopt().sized["bill.servers_price"] > 100_000
+
+
+def test_another_line_by_the_month_is_named(read):
+    preview = read((HEAD, "Node, 8x H200;2;$300,000;600000", "Colocation, per month;1;$9,000;9000", "Total;;;609000"))
+    assert preview.answer.verdict is Verdict.CAUTION and "Row 3 says “per month”" in preview.ledger.warnings[0]

@@ -108,3 +108,20 @@ def test_other_dates_settle_an_ambiguous_one():
     assert moment_text(TimeReader("file", "", lambda: ["25/6/2026"]).read("4/5/2026")) == "2026-05-04"
     with pytest.raises(Question, match="--dates mdy"):
         TimeReader("file", "", lambda: ["25/6/2026", "6/25/2026"]).read("4/5/2026")
+
+
+def test_a_date_far_down_that_proves_the_other_order_reopens_the_question():
+    dates = ["4/5/2026 1:00", *["6/13/2026 1:00"] * 3000, "13/6/2026 1:00"]
+    reader = TimeReader("log", all_dates=lambda: dates)
+    assert [reader.read(text) for text in dates[:2]] == [
+        TimeReader("").read(f"2026-{d} 01:00") for d in ("04-05", "06-13")
+    ]
+    with pytest.raises(Question, match="4/5/2026 is ambiguous"):
+        reader.read(dates[-1])
+
+
+@pytest.mark.parametrize(("time", "iso"), [("12:05 AM", "00:05"), ("12:05 PM", "12:05"), ("1:05:09 pm", "13:05:09")])
+def test_a_twelve_hour_time_reads_the_same_when_it_comes_again(time, iso):
+    reader = TimeReader("log")
+    assert {reader.read(f"6/13/2026 {time}") for _ in range(2)} == {reader.read(f"2026-06-13 {iso}")}
+    assert reader.read("6/13/2026 13:05 PM") is None

@@ -193,3 +193,10 @@ def test_below_the_largest_job_the_curve_goes_on_with_more_demand():
     jobs = jobs_of([*campus_jobs(1000, 28), (9 * DAY, 48, HOUR, HOUR)])
     curve = dict(wait_curve(jobs, 48))
     assert min(curve) == 16 and curve[16] == replay(with_demand(jobs, 300), 48).waits.p90_wait > curve[48]
+
+
+def test_the_curve_rises_where_the_work_runs_on_after_the_last_submission():
+    # A job an hour for 20 hours, each of 10: work arrives for 10.5 GPUs, and keeps 200 / 29 = 6.9 busy.
+    jobs = jobs_of([(hour * HOUR, 1, 10 * HOUR, 10 * HOUR) for hour in range(20)])
+    # On 7 GPUs, the second seven wait 3 hours each and the last six wait 6.
+    assert wait_curve(jobs, 10) == [(7, 6 * HOUR), (8, 4 * HOUR), (9, HOUR), (10, 0)]

@@ -25,7 +25,7 @@ from planner.importers.apply_to_plan import AppliedImport
 from planner.importers.outages import FleetNeeded
 from planner.importers.preview import Preview
 from planner.importers.previews import IMPORTS
-from planner.importers.questions import Question
+from planner.importers.questions import BadAnswer, Question
 from planner.importers.tables.columns import MissingColumn
 from planner.progress import Progress
 from planner.report.imports.changes import plan_changes_table
@@ -33,12 +33,16 @@ from planner.report.page import Answer, Cell, Row, Table, Verdict
 
 _Outcome = tuple[Preview | None, AppliedImport | InputError]
 _TILES = 4
-_FLEET_NEEDED = (
-    "Enter the nodes and the period that this log covers. A log does not show the nodes that never failed, "
-    "and leaving them out would understate the MTBF."
+_ONE_LINE = 80
+_FLEET_NEEDED = Answer(
+    Verdict.CAUTION,
+    "Enter the nodes and the period that this log covers.",
+    detail="A log does not show the nodes that never failed, and without them failures would seem more frequent.",
 )
-_NOT_RECOGNISED = (
-    "This file is of no kind that the planner recognises. If you know what it holds, choose that on the left."
+_NOT_RECOGNISED = Answer(
+    Verdict.CAUTION,
+    "The planner does not recognise this kind of file.",
+    detail="If you know what it holds, choose that under “Read as”.",
 )
 
 
@@ -81,7 +85,7 @@ class ImportDialog(QDialog):
     def read(self) -> None:
         if not self.form.kind:
             self.apply.setEnabled(False)
-            self.banner.show_answer(Answer(Verdict.CAUTION, _NOT_RECOGNISED))
+            self.banner.show_answer(_NOT_RECOGNISED)
             return
         self._readings += 1
         reading, path, sized = self._readings, self._path, self._document.sized
@@ -145,36 +149,39 @@ class ImportDialog(QDialog):
             self.form.show_found(preview.found)
         if isinstance(outcome, AppliedImport):
             self.adopted = outcome
-        elif preview and preview.decisions:
-            # What is still to be decided must not be lost among the notes.
-            self.banner.show_answer(Answer(Verdict.CAUTION, self._explain(outcome), preview.answer.figures[:_TILES]))
-            notes.insert(0, preview.answer.sentence)
-        elif preview:
-            notes.insert(0, self._explain(outcome))
         else:
-            asks = isinstance(outcome, Question | MissingColumn | FleetNeeded)
-            self.banner.show_answer(Answer(Verdict.CAUTION if asks else Verdict.BAD, self._explain(outcome)))
-            notes = [outcome.advice] if isinstance(outcome, MissingColumn) else []
+            # What stands in the way must not be lost among the notes.
+            figures = preview.answer.figures[:_TILES] if preview else ()
+            self.banner.show_answer(replace(self._explain(outcome, was_read=bool(preview)), figures=figures))
+            notes[:0] = [preview.answer.sentence] if preview else []
         self.notes.setText("\n".join(notes))
         self.notes.setVisible(any(notes))
         ledger = preview and preview.ledger
-        self.tally.setText(f"Rows: {len(ledger.used):,} used, {len(ledger.skipped):,} skipped" if ledger else "")
+        self.tally.setText(ledger.tally if ledger else "")
         changes_plan = self.adopted is not None and self.adopted.sized.plan != self._document.sized.plan
         self.apply.setEnabled(self.adopted is not None and (changes_plan or bool(preview and preview.entries)))
         self._show_pages(self._pages(preview) if preview else {})
 
-    def _explain(self, problem: InputError) -> str:
+    def _explain(self, problem: InputError, *, was_read: bool) -> Answer:
         """The refusal in the window's terms, with the form made ready for the remedy."""
-        message = problem.in_window
+        verdict, detail = Verdict.CAUTION, problem.in_window
+        if isinstance(problem, FleetNeeded):
+            return _FLEET_NEEDED
         if isinstance(problem, Question):
             self.form.ask(problem)
-            message = f"{problem.question} Choose on the left."
+            headline, detail = "Answer this question on the left, before you import.", problem.question
         elif isinstance(problem, MissingColumn):
             self.form.show_columns(problem.columns)
-            message = f"{problem.plain} Choose it on the left."
-        elif isinstance(problem, FleetNeeded):
-            message = _FLEET_NEEDED
-        return message.replace(str(self._path), self._path.name)
+            headline, detail = "Choose the missing column on the left.", f"{problem.plain} {problem.advice}".strip()
+        elif isinstance(problem, BadAnswer) and len(detail) <= _ONE_LINE:
+            headline, detail = detail, ""
+        elif isinstance(problem, BadAnswer):
+            headline = "Something must be entered or corrected before you import."
+        elif was_read:
+            headline = "The file was read, but the plan cannot take it."
+        else:
+            verdict, headline = Verdict.BAD, "This file cannot be imported as it is."
+        return Answer(verdict, headline, detail=detail.replace(str(self._path), self._path.name))
 
     def _pages(self, preview: Preview) -> dict[str, QWidget]:
         pages: dict[str, QWidget] = {}
@@ -198,7 +205,7 @@ class ImportDialog(QDialog):
         pages |= {table.title: self._table_view(table) for table in tables if table.rows}
         if preview.ledger:
             self._ledger.show_ledger(preview.ledger)
-            pages["Rows"] = self.rows
+            pages["Rows used and skipped"] = self.rows
         return pages
 
     def _table_view(self, table: Table) -> ReportTableView:

@@ -14,10 +14,11 @@ from planner.gui.widgets.table_view import ReportTableView
 from planner.importers.questions import Ledger
 from planner.importers.tables.times import moment_text
 from planner.report.page import Cell, Row, Table
+from planner.sheet.formatting import grouped
 from planner.studies.reliability import Outage, OutageClass
 
 _MEANINGS = {
-    OutageClass.FAILURE: "A fault of the node. It counts towards the MTBF.",
+    OutageClass.FAILURE: "A fault of the node. It counts towards the time between failures.",
     OutageClass.SHARED: "One cause for many nodes, such as cooling. It counts as downtime only.",
     OutageClass.PLANNED: "Maintenance. It counts as planned downtime.",
     OutageClass.IGNORE: "Left out altogether.",
@@ -70,7 +71,7 @@ class OutageList(QWidget):
             button.setAutoDefault(False)
             button.setToolTip(tip(_MEANINGS[kind]))
             button.clicked.connect(lambda _=False, kind=kind: self._reclassify(kind))
-        choices = row(label("Class the selected rows as"), *self.buttons.values(), None)
+        choices = row(label("Count the selected rows as"), *self.buttons.values(), None)
         self.setLayout(column(self.table, choices, margin=6))
         self.table.selectionModel().selectionChanged.connect(self._offer_buttons)
 
@@ -80,7 +81,7 @@ class OutageList(QWidget):
             Row(
                 [
                     Cell(str(outage.row), outage.row),
-                    Cell(min(outage.nodes) if len(outage.nodes) == 1 else f"{len(outage.nodes):,} nodes"),
+                    Cell(min(outage.nodes) if len(outage.nodes) == 1 else f"{grouped(len(outage.nodes))} nodes"),
                     Cell(moment_text(outage.start)),
                     Cell(moment_text(outage.end) if math.isfinite(outage.end) else "still open"),
                     Cell(outage.kind.title(), marked=outage.kind is OutageClass.FAILURE and outage.row not in left_out),
@@ -90,7 +91,9 @@ class OutageList(QWidget):
             )
             for outage in outages
         ]
-        self.table.show_table(Table("Outages", ("Row", "Node", "Start", "End", "Class", "Note", "Skipped"), rows))
+        self.table.show_table(
+            Table("Outages", ("Row", "Node", "Start", "End", "Counts as", "Note", "Why it is skipped"), rows)
+        )
         self._offer_buttons()
 
     def _offer_buttons(self) -> None:

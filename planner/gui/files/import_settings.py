@@ -15,26 +15,30 @@ from planner.importers.questions import Answers, Question
 from planner.importers.tables.columns import ColumnMap
 
 _TEXT_SETTINGS = {
-    "nodes": ("Nodes", "64, or g[01-64]", "All the GPU nodes that the log covers, those that never failed included."),
-    "start": ("From", "YYYY-MM-DD", "The start of the period. A bare date is its midnight."),
-    "end": ("To", "YYYY-MM-DD", "The end of the period. A bare date is its midnight, so that day is left out."),
-    "gpus_per_node": ("GPUs a node", "as in this design", "Of the nodes in the log."),
+    "nodes": (
+        "Nodes covered",
+        "64, or g[01-64]",
+        "All the GPU nodes that the log covers, those that never failed included.",
+    ),
+    "start": ("Log starts", "YYYY-MM-DD", "The start of the period that the log covers. A date alone means 00:00."),
+    "end": ("Log ends", "YYYY-MM-DD", "The end of that period. A date alone means 00:00, so that day is left out."),
+    "gpus_per_node": ("GPUs in a node", "as in this design", "How many GPUs each node in the log has."),
     "vendor": ("Vendor", "not in the file", "Who made the quote. It is shown as the source of each price."),
     "number": ("Quote number", "not in the file", "A quote with the same vendor and number is replaced."),
     "date": ("Date", "YYYY-MM-DD", "The day on which the quote was made."),
     "expires": ("Valid until", "YYYY-MM-DD", "After this day, the plan warns that the quote has expired."),
-    "currency": ("Currency", "such as EUR", "That of the quote. A bare $ is taken for US dollars."),
-    "rate": ("Exchange rate", "none", "The plan's currency for one of the quote's. Nothing is converted without it."),
+    "currency": ("Currency", "such as EUR", "The currency of the quote’s prices. A $ alone is taken for US dollars."),
+    "rate": ("Exchange rate", "none", "What one unit of the quote’s currency is worth in the plan’s."),
 }
 _QUESTION_LABELS = {
-    "dates": "Dates",
+    "dates": "Order of dates",
     "decimal": "Decimal mark",
     "workload": "Workload",
     "time_unit": "Times are in",
     "gpus_per": "GPUs are for each",
     "price_per": "Price is for",
-    "run": "Run",
-    "sheet": "Sheet",
+    "run": "Run to import",
+    "sheet": "Sheet to import",
     "other_plan": "Another plan’s edits",
 }
 
@@ -48,13 +52,13 @@ class SettingsForm(QWidget):
         self.kind_box = _combo({name: entry.title for name, entry in IMPORTS.items()}, kind)
         self.kind_box.setPlaceholderText("Choose…")
         self.kind_box.setCurrentIndex(self.kind_box.findData(kind))
-        self.catalog_box = _combo({"": "Judge by the columns", **{name: k.title for name, k in KINDS.items()}})
+        self.catalog_box = _combo({"": "Tell from the columns", **{name: k.title for name, k in KINDS.items()}})
         self.boxes = {name: QLineEdit() for name in _TEXT_SETTINGS}
         self.questions: dict[str, QComboBox] = {}
         self.column_boxes: dict[str, QComboBox] = {}
         self._mapped: tuple[object, ...] = ()
         self._form, self._columns = QFormLayout(), QFormLayout()
-        self._columns_heading = label("Columns", "heading")
+        self._columns_heading = label("Which column holds what (* needed)", "heading")
         self._form.addRow("Read as", self.kind_box)
         self._form.addRow("Catalog", self.catalog_box)
         for name, (caption, example, help_text) in _TEXT_SETTINGS.items():

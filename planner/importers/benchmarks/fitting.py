@@ -11,6 +11,7 @@ from planner.catalog.models.hub import model_on_hub
 from planner.catalog.models.shape import Model
 from planner.errors import InputError
 from planner.importers.benchmarks.run import QUANTIZED, SPEED_FIGURES, Run, weight_format_in
+from planner.sheet.formatting import grouped
 from planner.sizing.editing import edit
 from planner.sizing.evaluated_design import EvaluatedDesign
 
@@ -71,7 +72,9 @@ def fit_run(run: Run, sized: EvaluatedDesign, workload: str) -> Fit:
             differences.append(load)
             if predicted["output_throughput"] > 0:
                 overrides[key(CORRECTION)] = ratio = run.figures["output_throughput"] / predicted["output_throughput"]
-                differences[-1] += f" So replicas follow the run’s {ratio:.2f} times our prediction for its own load."
+                differences[-1] += (
+                    f" So replicas follow the run’s {grouped(ratio, 2)} times our prediction for its own load."
+                )
     if is_speed and "first_token_time" in run.figures and _batch(run) != 1:
         differences.append("The run’s first token includes queueing, which our prediction leaves out.")
     return Fit(predicted, layout, overrides, differences, [_assumed(run, sized, workload, own)])
@@ -150,7 +153,7 @@ def _other_setup(run: Run, sized: EvaluatedDesign, workload: str, model: Model) 
             label, shown = sized.label(f"{workload}.{name}").lower(), "as shipped" if said == "native" else said
             found.append(f"The run’s {label} is {shown}, and the workload’s {own}.")
     if "kv_capacity" in run.figures and _has_windows(model):
-        longest = f" ({run.longest_context:,} tokens)" if run.longest_context else ""
+        longest = f" ({grouped(run.longest_context)} tokens)" if run.longest_context else ""
         found.append(
             f"This model has window layers, so the tokens held depend on the longest context allowed{longest}. "
             f"The workload’s context is {sized.text(f'{workload}.context')}."
@@ -165,7 +168,7 @@ def _other_load(run: Run, sized: EvaluatedDesign, workload: str) -> str:
         "requests at once": (_batch(run), sized[f"{workload}.peak_batch"]),
     }
     other = [
-        f"{theirs:,.0f} {name} against {ours:,.0f}"
+        f"{grouped(theirs)} {name} against {grouped(ours)}"
         for name, (theirs, ours) in pairs.items()
         if theirs and not ours / _SAME_LOAD <= theirs <= ours * _SAME_LOAD
     ]

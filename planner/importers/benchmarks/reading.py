@@ -11,6 +11,7 @@ from planner.importers.benchmarks.run import Run
 from planner.importers.questions import Answers, BadAnswer, Flag, Ledger, Question, Skipped
 from planner.importers.tables.line_stream import text_start
 from planner.progress import Progress, ignore_progress
+from planner.sheet.formatting import grouped, significant
 from planner.sheet.units import GIB
 
 RUN_LIMIT = 200
@@ -42,14 +43,16 @@ def read_benchmark(
     skipped += (Skipped(row, run.fault or "another run") for run in runs if run is not chosen for row in run.rows)
     warnings = list(chosen.warnings)
     if failed := len(runs) - len(usable):
-        warnings.append(f"{failed:,} of the file's {len(runs):,} runs measured nothing.")
+        warnings.append(f"{grouped(failed)} of the file's {grouped(len(runs))} runs measured nothing.")
     return BenchmarkReading(chosen, Ledger(chosen.rows, sorted(skipped), warnings))
 
 
 def _chosen(path: Path, runs: list[Run], usable: dict[int, Run], answer: str) -> Run:
     if answer:
         if not (answer.isdecimal() and len(answer) < 10 and 1 <= int(answer) <= len(runs)):
-            raise BadAnswer("The run", Flag(f"--run {answer[:20]}"), f" must be a number from 1 to {len(runs):,}.")
+            raise BadAnswer(
+                "The run", Flag(f"--run {answer[:20]}"), f" must be a number from 1 to {grouped(len(runs))}."
+            )
         if fault := runs[int(answer) - 1].fault:
             raise InputError(f"{path}, run {answer}: {fault}.")
         return runs[int(answer) - 1]
@@ -59,17 +62,17 @@ def _chosen(path: Path, runs: list[Run], usable: dict[int, Run], answer: str) ->
     if len(usable) > RUN_LIMIT:
         raise InputError(f"{path}: is over the limit of {RUN_LIMIT} runs to choose from. Cut it down to those wanted.")
     options = {str(number): f"{number}: {_summary(run)}" for number, run in usable.items()}
-    raise Question(f"{path}: holds {len(usable):,} runs. Which is wanted?", "run", options)
+    raise Question(f"{path}: holds {grouped(len(usable))} runs. Which is wanted?", "run", options)
 
 
 def _summary(run: Run) -> str:
     figures = run.figures
     parts = (
-        "output_throughput" in figures and f"{figures['output_throughput']:,.0f} tokens/s",
-        run.concurrency and f"{run.concurrency:,.0f} at once",
-        run.request_rate and f"{run.request_rate:g} requests a second",
-        "weights_per_gpu" in figures and f"{figures['weights_per_gpu'] / GIB.scale:.1f} GiB of weights",
-        "kv_capacity" in figures and f"{figures['kv_capacity']:,.0f} tokens",
-        f"line {run.rows[0]:,}",
+        "output_throughput" in figures and f"{grouped(figures['output_throughput'])} tokens/s",
+        run.concurrency and f"{grouped(run.concurrency)} at once",
+        run.request_rate and f"{significant(run.request_rate)} requests a second",
+        "weights_per_gpu" in figures and f"{grouped(figures['weights_per_gpu'] / GIB.scale, 1)} GiB of weights",
+        "kv_capacity" in figures and f"{grouped(figures['kv_capacity'])} tokens",
+        f"line {grouped(run.rows[0])}",
     )
     return ", ".join(part for part in parts if part)

@@ -9,6 +9,7 @@ from planner.importers.benchmarks.run import SPEED_FIGURES, Run, count, positive
 from planner.importers.questions import Skipped
 from planner.importers.tables.json_text import json_values
 from planner.progress import Progress
+from planner.sheet.formatting import grouped
 
 SIZE_LIMIT = 200_000_000
 _MARK = re.compile(r'"(?:output_throughput|mean_tpot_ms|output_token_throughput|inter_token_latency)"\s*:')
@@ -56,7 +57,7 @@ def _bench_serve(record: dict[str, Any]) -> Run:
         run.output_tokens = _scaled(record.get("total_output_tokens"), 1 / completed)
         sent = max(positive(record.get("num_prompts")) or 0, completed + (positive(record.get("failed")) or 0))
         if sent > completed:
-            run.warnings.append(f"Only {completed:,.0f} of the {sent:,.0f} requests completed.")
+            run.warnings.append(f"Only {grouped(completed)} of the {grouped(sent)} requests completed.")
     run.model = _text(said.get("model_id") or said.get("model_path") or said.get("model"))
     run.tp = count(said.get("tensor_parallel_size") or said.get("tp_size") or said.get("tp"))
     run.pp = count(said.get("pipeline_parallel_size") or said.get("pp_size")) or (1 if run.tp else None)

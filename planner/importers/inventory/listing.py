@@ -20,6 +20,7 @@ from planner.importers.tables.json_text import json_values
 from planner.importers.tables.line_stream import text_lines, text_start
 from planner.importers.tables.reader import is_workbook
 from planner.progress import Progress, ignore_progress
+from planner.sheet.formatting import grouped
 
 SIZE_LIMIT = 200_000_000
 MOST_KINDS = 200
@@ -89,12 +90,12 @@ def read_listing(path: Path, library: Catalog, progress: Progress = ignore_progr
         used += record.rows
         caveats[record.caveat] = None
         if count > HOST_LIMIT or len(kinds) > MOST_KINDS:
-            raise InputError(f"{path}: is over the limit of {HOST_LIMIT:,} nodes, of {MOST_KINDS} kinds.")
+            raise InputError(f"{path}: is over the limit of {grouped(HOST_LIMIT)} nodes, of {MOST_KINDS} kinds.")
     faulty = [skip for skip in skipped if isinstance(skip, Unreadable)]
     first = f"row {faulty[0].row}: {faulty[0].reason}" if faulty else ""
     if not kinds:
         raise InputError(f"{path}: lists no node that can be read{'; ' * bool(first)}{first}.")
-    warnings = [f"Rows that could not be read: {len(faulty):,}, so nodes may be missing. The first is {first}."]
+    warnings = [f"Rows that could not be read: {grouped(len(faulty))}, so nodes may be missing. The first is {first}."]
     ledger = Ledger(sorted(used), sorted(skipped), [*warnings[: len(faulty)], *filter(None, caveats)])
     return Listing(sorted(kinds.values(), key=lambda kind: (-kind.nodes, -kind.gpus_per_node, kind.gpu_name)), ledger)
 
@@ -123,7 +124,7 @@ def _records(path: Path, library: Catalog, progress: Progress) -> Iterator[Node 
 def _short_lines(path: Path, progress: Progress) -> Iterator[str]:
     for line in text_lines(path, progress):
         if len(line) > LONGEST_LINE:
-            raise InputError(f"has a line over the limit of {LONGEST_LINE:,} characters.")
+            raise InputError(f"has a line over the limit of {grouped(LONGEST_LINE)} characters.")
         yield _COLOUR.sub("", line) if "\x1b" in line else line
 
 

@@ -12,9 +12,10 @@ from planner.errors import InputError
 from planner.importers.apply_to_plan import AppliedImport
 from planner.importers.inventory.listing import NodeKind
 from planner.importers.questions import Answers, BadAnswer, Flag
+from planner.report.wording import listed
 from planner.sizing.editing import edit
 from planner.sizing.evaluated_design import EvaluatedDesign
-from planner.sizing.group_editing import Column, GroupRow, change_groups, column_lines
+from planner.sizing.group_editing import Column, GroupRow, change_groups, column_lines, typed_row
 from planner.sizing.parts import GroupParts
 
 LEFT_OUT, NEW, COUNTED = "none", "new", "counted"
@@ -120,7 +121,7 @@ def _target(sized: EvaluatedDesign, number: int, nodes: int, alike: Sequence[Gro
 def adopt_groups(sized: EvaluatedDesign, groups: Sequence[ListedGroup]) -> AppliedImport:
     taken = [group for group in groups if group.is_taken]
     _refuse_undecided(taken)
-    changed, ids = change_groups(sized, [_row(group) for group in taken])
+    changed, ids = change_groups(sized, [typed_row(sized, _row(group)) for group in taken])
     made = [changed.parts.groups[group_id] for group_id in ids]
     # A stand-in from the catalog must not change how many GPUs the site has.
     counts = {
@@ -146,7 +147,7 @@ def _refuse_undecided(groups: Sequence[ListedGroup]) -> None:
             options = "|".join([*([each.id for each in group.fitting] or ["SYSTEM"]), LEFT_OUT])
             parts += [f"{group.title} {why}", Flag(f"--system {group.number}={options}"), ". "]
     if undated := [str(group.number) for group in groups if group.target == NEW and not group.year]:
-        parts += [f"Give the first year of service of group{'s' * (len(undated) > 1)} {', '.join(undated)}"]
+        parts += [f"Give the first year of service of group{'s' * (len(undated) > 1)} {listed(undated)}"]
         parts += [Flag(f"--year {undated[0]}=YEAR, or --year YEAR for all"), ". "]
     if parts:
         raise BadAnswer(*parts[:-1], ".")

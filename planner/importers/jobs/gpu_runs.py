@@ -24,6 +24,7 @@ from planner.importers.tables.columns import ColumnMap
 from planner.importers.tables.line_stream import text_start
 from planner.importers.tables.reader import is_workbook
 from planner.progress import Progress, ignore_progress
+from planner.sheet.formatting import grouped
 from planner.studies.usage import Floats, LoggedRun, Period, Runs, Usage, logged_runs, measure_usage, seconds_within
 
 _CLOCK_SLACK = 60
@@ -70,7 +71,7 @@ def read_jobs(
     warnings = []
     if len(odd := rows[used & (np.abs(ends - runs.start - runs.elapsed) > _CLOCK_SLACK)]):
         warnings.append(
-            f"Elapsed differs from End minus Start in {len(odd):,} of the runs, first in row {odd.min():.0f}: "
+            f"Elapsed differs from End minus Start in {grouped(len(odd))} of the runs, first in row {odd.min():.0f}: "
             "they were suspended, or the clock changed. Elapsed is used."
         )
     if np.isnan(runs.start).all():
@@ -135,11 +136,11 @@ def _row_warnings(skipped: list[Skipped]) -> list[str]:
     warnings = []
     if faulty := [skip for skip in skipped if isinstance(skip, Unreadable)]:
         warnings.append(
-            f"{len(faulty):,} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
+            f"{grouped(len(faulty))} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
         )
     if sharing := sum(skip.reason == PART_OF_A_GPU for skip in skipped):
         warnings.append(
-            f"{sharing:,} of the jobs held only a share of a GPU, such as a shard or MPS. They are skipped, so the "
-            "GPU-hours leave them out."
+            f"{grouped(sharing)} of the jobs held only a share of a GPU, such as a shard or MPS. They are skipped, "
+            "so the GPU-hours leave them out."
         )
     return warnings

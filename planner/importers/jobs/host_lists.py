@@ -5,6 +5,7 @@ from itertools import product
 from math import prod
 
 from planner.errors import InputError
+from planner.sheet.formatting import grouped
 
 HOST_LIMIT = 200_000
 _ITEM = re.compile(r"(?:[^\s,;&/+\[\]]|\[[^\[\]]*\])+")
@@ -47,4 +48,4 @@ def _not_a_list(text: str) -> InputError:
 
 
 def _too_many() -> InputError:
-    return InputError(f"a host list is over the limit of {HOST_LIMIT:,} nodes.")
+    return InputError(f"a host list is over the limit of {grouped(HOST_LIMIT)} nodes.")

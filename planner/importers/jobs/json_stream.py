@@ -11,6 +11,7 @@ from planner.errors import InputError
 from planner.importers.tables.json_text import DEPTH_LIMIT, too_deep
 from planner.importers.tables.line_stream import text_chunks
 from planner.progress import Progress
+from planner.sheet.formatting import grouped
 
 ELEMENT_LIMIT = 100_000_000
 
@@ -103,7 +104,7 @@ class _Cursor:
 
     def _fault(self, cause: str, position: int) -> InputError:
         line = self._lines_passed + self._text.count("\n", 0, position) + 1
-        return InputError(f"{self._path}: is not valid JSON, or is cut short: {cause} (line {line:,}).")
+        return InputError(f"{self._path}: is not valid JSON, or is cut short: {cause} (line {grouped(line)}).")
 
 
 def _is_too_deep(text: str) -> bool:

@@ -20,6 +20,7 @@ from planner.importers.jobs.records import (
 from planner.importers.questions import Answers, Question, Skipped, Unreadable
 from planner.importers.tables.line_stream import text_lines
 from planner.progress import Progress
+from planner.sheet.formatting import grouped
 
 _END, _JOB, _SUBMIT, _NOT_BEFORE, _START, _REQUEST, _ASKED_HOSTS = 2, 3, 7, 8, 10, 13, 22
 _PROJECT, _ARRAY_INDEX = 24, 29
@@ -91,7 +92,8 @@ def _record(path: Path, row: int, line: str, gpus_per: str) -> Record:
     (count, per), (host_count, slots) = asked[0], _hosts_and_slots(hosts)
     if count and host_count > 1 and not (per or gpus_per in _COUNTED_FOR):
         raise Question(
-            f"{path}, row {row}: a job of {slots:,} tasks on {host_count:,} hosts asks for ngpus_physical={count:g}. "
+            f"{path}, row {row}: a job of {grouped(slots)} tasks on {grouped(host_count)} hosts "
+            f"asks for ngpus_physical={count:g}. "
             "Is that for the job, for each host or for each task (slot)?",
             "gpus_per",
             _COUNTED_FOR,

@@ -12,6 +12,7 @@ from planner.importers.questions import Answers
 from planner.progress import Progress
 from planner.report.imports import changes as report
 from planner.report.page import Answer, Verdict
+from planner.sheet.formatting import grouped
 from planner.sizing.evaluated_design import EvaluatedDesign, size, size_all
 
 
@@ -20,9 +21,9 @@ def preview_catalog(path: Path, sized: EvaluatedDesign, answers: Answers, progre
     entries = [change.new for change in reading.changes]
     added = [change.new.id for change in reading.changes if change.old is None]
     changed = [change.new.id for change in reading.changes if change.old is not None]
-    sentence = f"Catalog entries: {len(added):,} new, {len(changed):,} changed."
+    sentence = f"Your catalog gets {grouped(len(added))} new and {grouped(len(changed))} changed entries."
     if not entries:
-        sentence = "No row that can be used differs from the catalog."
+        sentence = "This file changes nothing in your catalog."
     return Preview(
         Answer(Verdict.CAUTION if reading.refused else Verdict.GOOD, sentence),
         {"added": added, "changed": changed, "skipped": reading.ledger.skipped},

@@ -10,11 +10,12 @@ from planner.importers.inventory.owned_groups import COUNTED, LEFT_OUT, NEW, Lis
 from planner.importers.preview import Decision, Decisions, ImportKind, Preview
 from planner.importers.questions import Answers
 from planner.progress import Progress
+from planner.report.imports.figures import counted
 from planner.report.page import Answer, Cell, Figure, Verdict
-from planner.sheet.formatting import whole_money
+from planner.sheet.formatting import grouped, whole_money
 from planner.sizing.evaluated_design import EvaluatedDesign
 
-_COLUMNS = ("Group", "Listed as", "Nodes", "System", "First year", "Price each", "In the plan")
+_COLUMNS = ("Group", "Listed as", "Nodes", "System in the catalog", "First year", "Price each", "In the plan")
 _USAGE = "Change these with --system, --year, --price and --group, as in --year 1=2024."
 
 
@@ -30,8 +31,13 @@ def preview_inventory(path: Path, sized: EvaluatedDesign, answers: Answers, prog
     }
     answer = Answer(
         Verdict.CAUTION if listing.ledger.warnings else Verdict.GOOD,
-        "These nodes become owned groups. Those that are drained or down count too.",
-        [Figure(f"{nodes:,}", "nodes"), Figure(f"{gpus:,}", "GPUs"), Figure(f"{len(groups):,}", "groups")],
+        f"The listing shows that you own {counted(nodes, 'node')} with {counted(gpus, 'GPU')}.",
+        [
+            Figure(grouped(nodes), "nodes"),
+            Figure(grouped(gpus), "GPUs"),
+            Figure(grouped(len(groups)), "groups of like nodes"),
+        ],
+        "Nodes that are out of service for now (drained or down) count too.",
     )
     return Preview(
         answer,
@@ -44,7 +50,7 @@ def preview_inventory(path: Path, sized: EvaluatedDesign, answers: Answers, prog
 
 
 def _cells(sized: EvaluatedDesign, group: ListedGroup) -> list[Cell | Decision]:
-    year, price = "needed" if group.is_taken else "none", "catalog"
+    year, price = "enter a year" if group.is_taken else "none", "catalog’s"
     if own := next((each for each in group.alike if each.id == group.target), None):
         year = sized.text(own.span.first_year)
         if own.hardware.system.id == group.system and (paid := own.capital.servers.price).key in sized.entered:
@@ -54,7 +60,7 @@ def _cells(sized: EvaluatedDesign, group: ListedGroup) -> list[Cell | Decision]:
     return [
         Cell(str(group.number), group.number),
         Cell(group.name if group.kind.gpus_per_node else "No GPUs"),
-        Cell(f"{group.nodes:,}", group.nodes),
+        Cell(grouped(group.nodes), group.nodes),
         Decision("systems", group.system, _systems(sized, group), "choose one"),
         Decision("years", group.year, hint=year),
         Decision("prices", group.price, hint=price),
@@ -87,7 +93,7 @@ def _notes(sized: EvaluatedDesign, groups: Sequence[ListedGroup]) -> Iterator[st
     for group in groups:
         system, kind = sized.catalog.find(System, group.system), group.kind
         if system and not kind.gpus_per_node:
-            yield "Nodes with no GPUs are offered the catalog’s nearest in cores and memory."
+            yield "For nodes with no GPUs, the system proposed is the catalog’s nearest in cores and memory."
         elif system and system not in group.fitting:
             same_gpu = system.accelerator in (each.id for each in kind.accelerators)
             borrowed = "power, size and price" if same_gpu else "GPU’s speed and memory, and the power, size and price,"
@@ -99,7 +105,7 @@ def _notes(sized: EvaluatedDesign, groups: Sequence[ListedGroup]) -> Iterator[st
         for own in group.alike:
             if own.id == group.target and (had := sized[own.hardware.nodes]) != group.nodes:
                 yield (
-                    f"“{sized.group_title(own)}” goes from {had:,.0f} to {group.nodes:,} nodes. "
+                    f"“{sized.group_title(own)}” goes from {grouped(had)} to {grouped(group.nodes)} nodes. "
                     "If the listing is of another cluster, add it as a new group."
                 )
 

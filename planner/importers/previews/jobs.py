@@ -65,17 +65,20 @@ def _notes(reading: JobsReading, usage: Usage, answers: Answers) -> list[str]:
     notes = []
     if usage.runs is None:
         notes.append(
-            "A report of totals shows no peak, job sizes or waits. The pool’s peak is only kept from falling below "
-            "the mean: enter it and the largest job yourself, or import the jobs from sacct."
+            "A report of totals shows no peak, job sizes or waits. Enter the most GPUs at once and the largest job on "
+            "the Fleet tab, or import the jobs from sacct. Until then, the peak is only raised to the average."
         )
     elif usage.span and not (answers.start and answers.end):
-        notes.append("The period runs from the first start to the last end. Give the export’s own for a true mean.")
+        notes.append(
+            "The period is taken as the first job’s start to the last job’s end. For a true average, give the dates "
+            "from and to which the log was exported."
+        )
     if usage.span and usage.span < _SHORT_LOG:
         notes.append("The log covers less than four weeks, so a year’s demand drawn from it is rough.")
     if usage.node_failures and usage.node_failures < FEW_FAILURES:
-        notes.append("There are too few node failures here for an MTBF. Import the outage log for that.")
+        notes.append("Too few nodes failed here to tell how often they do. Import an outage log for that.")
     if usage.runs and reading.scheduler == sacct.SCHEDULER:
-        notes.append("Where slurm.conf sets PrivateData=jobs, only an operator’s export shows other people’s jobs.")
+        notes.append("Check that this has everyone’s jobs: with PrivateData=jobs, Slurm shows them only to operators.")
     return notes
 
 

@@ -24,8 +24,8 @@ def preview_outages(path: Path, sized: EvaluatedDesign, answers: Answers, progre
         lambda: adopt_reliability(sized, found, gpus),
         reading.ledger,
         [
-            "This is a rate of node outages, and a drained node need not have stopped a job. "
-            f"A GPU’s MTBF is taken as {gpus:g} times a node’s."
+            "A node that was taken out of service need not have stopped a job, so jobs may fail less often than this. "
+            f"One GPU is taken to run {gpus:g} times as long between failures as one node."
         ],
         report.reliability_charts(found, planned),
         columns=reading.columns,
@@ -36,7 +36,7 @@ def preview_outages(path: Path, sized: EvaluatedDesign, answers: Answers, progre
 def adopt_reliability(sized: EvaluatedDesign, found: Reliability, gpus_per_node: float) -> AppliedImport:
     """The hardware is shared, so every training workload takes the rate."""
     if not found.node_mtbf:
-        raise InputError("With no failure, or no time up, there is no MTBF to take into the plan.")
+        raise InputError("With no failure, or no time up, there is no failure rate to take into the plan.")
     low, high = found.interval
     figures = {
         f"{workload.id}.gpu_mtbf{end}": value * gpus_per_node
@@ -46,7 +46,7 @@ def adopt_reliability(sized: EvaluatedDesign, found: Reliability, gpus_per_node:
         if value
     }
     if not figures and found.repair_time is None:
-        raise InputError("The plan has no training workload to take the MTBF.")
+        raise InputError("The plan has no training workload to take the failure rate.")
     return with_figures(sized, {**figures, "demand.repair_time": found.repair_time})
 
 

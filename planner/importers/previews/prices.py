@@ -20,6 +20,7 @@ from planner.progress import Progress
 from planner.report import wording
 from planner.report.imports import prices as report
 from planner.report.imports.prices import Rent
+from planner.sheet.formatting import grouped
 from planner.sheet.units import HOUR
 from planner.sizing.evaluated_design import EvaluatedDesign, size, size_all
 
@@ -134,7 +135,7 @@ def _doubts(offers: Sequence[Offer], currency: str) -> list[str]:
     if other := sorted({offer.currency for offer in offers} - {"USD", currency}):
         doubts.append(f"Prices in {', '.join(other)} are not converted, so a plan in {currency} cannot take them.")
     if unknown := list(dict.fromkeys(offer.name[:30] for offer in offers if not offer.accelerator)):
-        more = f" and {len(unknown) - 8:,} more" if len(unknown) > 8 else ""
+        more = f" and {grouped(len(unknown) - 8)} more" if len(unknown) > 8 else ""
         doubts.append(f"These match no single GPU of the catalog: {', '.join(unknown[:8])}{more}.")
     return doubts
 

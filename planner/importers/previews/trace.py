@@ -34,9 +34,9 @@ def preview_trace(path: Path, sized: EvaluatedDesign, answers: Answers, progress
             raise reading.doubt
         return adopt_traffic(sized, traffic, answers.workload)
 
-    notes = ["The curve belongs to this traffic: twice the load needs about twice the cache."]
+    notes = ["These cache sizes hold for this traffic only: twice the load needs about twice the cache."]
     if replay is None:
-        notes = ["The workload keeps its own share of reused prefix, which this trace neither confirms nor refutes."]
+        notes = ["The share of input that is reused stays as it is in the plan."]
     if traffic.busiest_rate is None:
         notes.append("All the requests have one time, so their rate is unknown. The workload keeps its own.")
     charts, tables = report.traffic_charts(traffic), [report.replay_table(replay)] if replay else []

@@ -8,7 +8,9 @@ from planner.importers.preview import ImportKind, Preview
 from planner.importers.questions import Answers, Question
 from planner.importers.workbook.edits import SkippedEdit, apply_workbook_edits, read_workbook_edits
 from planner.progress import Progress
+from planner.report.imports.figures import counted
 from planner.report.page import Answer, Cell, Figure, Row, Table, Verdict
+from planner.sheet.formatting import grouped
 from planner.sizing.evaluated_design import EvaluatedDesign
 
 _CONSENT = {"take": "take them", "refuse": "leave them out"}
@@ -28,7 +30,7 @@ def preview_workbook(path: Path, sized: EvaluatedDesign, answers: Answers, progr
 
     notes = [found.warning] if found.warning else []
     if found.pasted:
-        counts = ", ".join(f"{count:,} on {title}" for title, count in found.pasted.items())
+        counts = ", ".join(f"{grouped(count)} on {title}" for title, count in found.pasted.items())
         notes.append(
             f"Formulas were replaced by their own values ({counts}). That is no edit, but those cells no longer follow "
             "the inputs, and notes or totals typed among them are not listed."
@@ -36,15 +38,19 @@ def preview_workbook(path: Path, sized: EvaluatedDesign, answers: Answers, progr
     edits = [Row([Cell(text) for text in (e.label, e.cell, e.old, e.new, e.note)]) for e in found.edits]
     skipped = [Row([Cell(text) for text in (skip.label, skip.cell, skip.reason)]) for skip in found.skipped]
     tables = [
-        Table("Edits", ("Line", "Cell", "In the plan", "In the workbook", "Note"), edits),
-        Table("Skipped cells", ("Line", "Cell", "Why"), skipped),
+        Table("Edits", ("Figure", "Cell", "In the plan", "In the workbook", "Note"), edits),
+        Table("Skipped cells", ("Figure", "Cell", "Why"), skipped),
     ]
     facts = {
         "edits": [{"design": e.design_id, "key": e.key, "value": e.text} for e in found.edits],
         "skipped": [{"cell": skip.cell, "reason": skip.reason} for skip in found.skipped],
     }
-    sentence = "The workbook has been edited." if edits else "The workbook holds no edit for the plan to take."
-    figures = [Figure(f"{len(edits):,}", "cells to take"), Figure(f"{len(skipped):,}", "cells skipped")]
+    sentence = (
+        f"The workbook has {counted(len(edits), 'edit')} for the plan to take."
+        if edits
+        else "The workbook holds no edit for the plan to take."
+    )
+    figures = [Figure(grouped(len(edits)), "cells to take"), Figure(grouped(len(skipped)), "cells skipped")]
     return Preview(
         Answer(Verdict.CAUTION if skipped or notes else Verdict.GOOD, sentence, figures),
         facts,

@@ -19,7 +19,7 @@ from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.sizing.parts import GroupParts
 
 OWN, POOLED, LEFT_OUT = "own", "rest", "none"
-_ELSEWHERE = {OWN: "A line of its own", POOLED: "One line for all the rest", LEFT_OUT: "Leave it out"}
+_ELSEWHERE = {OWN: "A new line on the bill", POOLED: "One new line for all such rows", LEFT_OUT: "Leave it out"}
 _MOST_OWN_LINES = 20
 _KEYWORDS = {
     "installation": re.compile(

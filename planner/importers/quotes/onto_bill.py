@@ -14,7 +14,8 @@ from planner.importers.quotes.reading import QuoteReading
 from planner.plan.document import OwnLine, Quote, QuotedPrice
 from planner.plan.quotes import bare_key, with_quote, withdrawn
 from planner.plan.structure import add_own_line
-from planner.sheet.quantities import parse_quantity
+from planner.sheet.number_style import styled
+from planner.sheet.typed_numbers import typed_quantity
 from planner.sheet.units import RATIO
 from planner.sizing.editing import edit
 from planner.sizing.evaluated_design import EvaluatedDesign, size
@@ -40,12 +41,14 @@ def exchange_rate(quote: QuoteReading, currency: str, typed: str) -> float:
             ".",
         )
     try:
-        rate = parse_quantity(typed, RATIO)
+        rate = typed_quantity(typed, RATIO)
     except InputError:
         rate = math.nan
     if not 1e-6 < rate < 1e6:
         raise BadAnswer(
-            f"The exchange rate {typed[:20]!r}", Flag("--rate"), " must be a number above zero, such as 1.08."
+            f"The exchange rate {typed[:20]!r}",
+            Flag("--rate"),
+            f" must be a number above zero, such as {styled('1.08')}.",
         )
     return rate
 
@@ -93,7 +96,7 @@ def adopt_quote(
         if not line_id:
             if len(plan.own_lines) >= _MOST_OWN_LINES:
                 raise InputError(
-                    f"A plan holds at most {_MOST_OWN_LINES} own lines. Put some into one line for all the rest."
+                    f"A plan holds at most {_MOST_OWN_LINES} own lines. Send some rows to one line for them all."
                 )
             plan = add_own_line(plan, name, yearly=False)
             line_id = plan.own_lines[-1].id
@@ -141,6 +144,6 @@ def _price(target: BillItem, lines: Sequence[QuoteLine], quote: QuoteReading) ->
     price = sum(line.amount for line in lines) / (1 if target.is_lump else sum(line.quantity for line in main))
     if price < 0:
         raise InputError(
-            f"Row {lines[0].row} would give “{target.item.label}” a price below zero. Make it a line of its own."
+            f"Row {lines[0].row} would give “{target.item.label}” a price below zero. Make it a new line on the bill."
         )
     return price

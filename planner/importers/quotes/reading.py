@@ -20,6 +20,7 @@ from planner.importers.quotes.sheets import quote_sheets
 from planner.importers.quotes.table import MONEY_COLUMNS, Entry, entries, with_amount_found
 from planner.importers.tables.columns import ColumnMap, MissingColumn
 from planner.importers.tables.reader import Row
+from planner.sheet.formatting import grouped
 
 LINE_LIMIT = 500
 
@@ -168,6 +169,6 @@ def _chosen_sheet(path: Path, tables: Mapping[str, _Table], typed: str) -> str:
         raise InputError(f"{path}: has no sheet {typed[:40]!r} with priced lines.")
     names = [name for name in tables if not words.OPTION.search(words.plain(name))] or list(tables)
     if len(names) > 1:
-        options = {name: f"{name}, {tables[name].found.net_total:,.0f}" for name in names}
+        options = {name: f"{name}, {grouped(tables[name].found.net_total)}" for name in names}
         raise Question(f"{path}: several sheets have priced lines. Which is the quote?", "sheet", options)
     return names[0]

@@ -14,6 +14,7 @@ from planner.files import read_text
 from planner.importers.tables.numbers import ExactNumber
 from planner.importers.tables.reader import Row, is_workbook, tidy_row
 from planner.importers.tables.xlsx_guard import open_workbook, sheet_rows
+from planner.sheet.formatting import grouped
 
 SIZE_LIMIT = 10_000_000
 ROW_LIMIT = 5_000
@@ -52,7 +53,7 @@ def _row(number: int, cells: list[str]) -> Row:
 
 def _within_limit(path: Path, rows: list[Row]) -> list[Row]:
     if len(rows) > ROW_LIMIT:
-        raise InputError(f"{path}: is over the limit of {ROW_LIMIT:,} rows on a sheet of a quote.")
+        raise InputError(f"{path}: is over the limit of {grouped(ROW_LIMIT)} rows on a sheet of a quote.")
     return rows
 
 

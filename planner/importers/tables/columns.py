@@ -7,6 +7,7 @@ from pathlib import Path
 
 from planner.errors import InputError, did_you_mean
 from planner.importers.tables.reader import Recogniser, split_header
+from planner.sheet.formatting import grouped
 
 _COLUMNS_NAMED = 40
 
@@ -42,7 +43,7 @@ class ColumnMap:
 
     def unread_notes(self) -> list[str]:
         names = [text[:40] for text in self.unused()]
-        more = f" and {len(names) - _COLUMNS_NAMED:,} more" if len(names) > _COLUMNS_NAMED else ""
+        more = f" and {grouped(len(names) - _COLUMNS_NAMED)} more" if len(names) > _COLUMNS_NAMED else ""
         return [f"These columns were not read: {', '.join(names[:_COLUMNS_NAMED])}{more}."] if names else []
 
 

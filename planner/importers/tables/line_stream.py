@@ -11,6 +11,7 @@ from planner.errors import InputError
 from planner.files import text_encoding
 from planner.importers.tables.reader import SAMPLE_SIZE
 from planner.progress import Progress, ignore_progress
+from planner.sheet.formatting import grouped
 
 LOG_LIMIT = 2_000_000_000
 LINE_LIMIT = 5_000_000
@@ -41,8 +42,8 @@ def text_lines(path: Path, progress: Progress = ignore_progress) -> Iterator[str
         count += len(lines)
         if count > LINE_LIMIT or len(rest) > LONGEST_LINE:
             raise InputError(
-                f"{path}: is over the limit of {LINE_LIMIT:,} lines, of {LONGEST_LINE:,} characters each. "
-                "Import a shorter period."
+                f"{path}: is over the limit of {grouped(LINE_LIMIT)} lines, "
+                f"of {grouped(LONGEST_LINE)} characters each. Import a shorter period."
             )
         yield from lines
     if rest:

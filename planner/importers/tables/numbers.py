@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from planner.errors import InputError
 from planner.importers.questions import Question
+from planner.sheet.number_style import styled
 from planner.sheet.quantities import parse_quantity
 from planner.sheet.units import RATIO
 
@@ -48,7 +49,8 @@ def settle(cell: str, decimal: str, place: str) -> str:
     # Few people write 50.000 for fifty, so it is asked about even where a point is likely.
     if not decimal or (decimal == "likely point" and re.fullmatch(r".*\..00", digits)):
         point, comma = (as_decimal, as_thousands) if "." in digits else (as_thousands, as_decimal)
-        options = {"point": f"it is {float(point):g}", "comma": f"it is {float(comma):g}"}
+        # With no mark between the thousands, which would read in two ways again.
+        options = {"point": styled(f"it is {float(point):g}"), "comma": styled(f"it is {float(comma):g}")}
         raise Question(f"{place}: {cell!r} is ambiguous: is the decimal mark a point or a comma?", "decimal", options)
     return before + (as_decimal if ("," in digits) == (decimal == "comma") else as_thousands) + after
 

@@ -20,6 +20,7 @@ from planner.importers.tables import xlsx_guard
 from planner.importers.tables.numbers import ExactNumber, decimal_marks, settle
 from planner.importers.tables.xlsx_guard import COLUMN_LIMIT, FILE_LIMIT, ROW_LIMIT
 from planner.office_files import OLD_OFFICE_MARK, ZIP_MARK
+from planner.sheet.formatting import grouped
 
 HEADER_SEARCH_ROWS = 50
 SAMPLE_SIZE = 200_000
@@ -195,7 +196,9 @@ def _text_rows(path: Path, text: str, delimiter: str, *, quoted: bool = True) ->
         for number, cells in enumerate(reader, start=1):
             rows.append(tidy_row(number, cells))
             if number > ROW_LIMIT or len(rows[-1].cells) > COLUMN_LIMIT:
-                raise InputError(f"{path}: is over the limit of {ROW_LIMIT:,} rows and {COLUMN_LIMIT:,} columns.")
+                raise InputError(
+                    f"{path}: is over the limit of {grouped(ROW_LIMIT)} rows and {grouped(COLUMN_LIMIT)} columns."
+                )
     except csv.Error:
         if quoted and delimiter == "|":  # Slurm quotes nothing, so a quote mark in its output is only text.
             return _text_rows(path, text, delimiter, quoted=False)

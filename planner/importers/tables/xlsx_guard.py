@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from planner.errors import InputError
 from planner.files import read_bytes
 from planner.office_files import OLD_OFFICE_MARK, chunks_of, refusing_damage, unpacks_beyond
+from planner.sheet.formatting import grouped
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
@@ -52,13 +53,13 @@ def sheet_rows(path: Path, sheet: Any) -> Iterator[tuple[int, tuple[Any, ...]]]:
         for number, cells in enumerate(sheet.iter_rows(), start=1):
             cells_seen += len(cells)
             if number > 1 << 20 or cells_seen > CELL_LIMIT:
-                raise InputError(f"{path}: the sheet {sheet.title!r} is over the limit of {CELL_LIMIT:,} cells.")
+                raise InputError(f"{path}: the sheet {sheet.title!r} is over the limit of {grouped(CELL_LIMIT)} cells.")
             if all(cell.value is None for cell in cells):
                 continue
             if number > ROW_LIMIT or any(cell.value is not None for cell in cells[COLUMN_LIMIT:]):
                 raise InputError(
                     f"{path}: the sheet {sheet.title!r} is over the limit of "
-                    f"{ROW_LIMIT:,} rows and {COLUMN_LIMIT:,} columns."
+                    f"{grouped(ROW_LIMIT)} rows and {grouped(COLUMN_LIMIT)} columns."
                 )
             yield number, tuple(cells[:COLUMN_LIMIT])
 
@@ -71,7 +72,8 @@ def _check_archive(path: Path, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if unpacks_beyond(archive, UNPACKED_LIMIT, MEMBER_LIMIT):
             raise InputError(
-                f"{path}: unpacks to more than the limit of {UNPACKED_LIMIT / 1e6:.0f} MB in {MEMBER_LIMIT:,} parts."
+                f"{path}: unpacks to more than the limit of {UNPACKED_LIMIT / 1e6:.0f} MB "
+                f"in {grouped(MEMBER_LIMIT)} parts."
             )
         for member in archive.infolist():
             for _ in chunks_of(archive, member):

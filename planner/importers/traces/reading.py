@@ -20,6 +20,7 @@ from planner.importers.traces.source import TraceSource
 from planner.importers.traces.table import table_source
 from planner.importers.traces.time_unit import time_unit
 from planner.progress import Progress, ignore_progress
+from planner.sheet.formatting import grouped
 from planner.studies.replay import Prompt, replay
 from planner.studies.traffic import Traffic
 
@@ -90,15 +91,17 @@ def read_trace(path: Path, answers: Answers | None = None, progress: Progress = 
         warnings.append("The times were read as milliseconds, and may be seconds: a thousandth of this load.")
     if faulty:
         warnings.append(
-            f"{len(faulty):,} of the lines could not be read, first line {faulty[0].row}: {faulty[0].reason}."
+            f"{grouped(len(faulty))} of the lines could not be read, first line {faulty[0].row}: {faulty[0].reason}."
         )
     if sample and (left_out := len(times) - tally.replayed):
         warnings.append(
-            f"{left_out:,} of the requests lack one id for each {block_tokens} input tokens. "
+            f"{grouped(left_out)} of the requests lack one id for each {block_tokens} input tokens. "
             "They count towards the load, and not towards the reuse."
         )
     if traffic.reuse and (backwards := np.count_nonzero(np.diff(times) < 0)):
-        warnings.append(f"Time runs backwards at {backwards:,} of the lines. They are replayed in the file's order.")
+        warnings.append(
+            f"Time runs backwards at {grouped(backwards)} of the lines. They are replayed in the file's order."
+        )
     if traffic.reuse and block_tokens != source.block_tokens:
         warnings.append(f"Each id stands for {block_tokens} tokens, judging by the lengths of the requests.")
     rows: Sequence[int] = tally.rows

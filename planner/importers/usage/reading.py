@@ -17,6 +17,7 @@ from planner.importers.tables.reader import is_workbook
 from planner.importers.usage import dcgm, grafana, prometheus
 from planner.importers.usage.series import ENGINE_ACTIVE, FULL_SCALE, GPU_UTIL, OTHER_GAUGE, Monitoring, Series
 from planner.progress import Progress, ignore_progress
+from planner.sheet.formatting import grouped, significant
 from planner.studies.activity import Activity, GpuReadings, measure_activity
 
 _MIG = f"{GPU_UTIL} says nothing of a GPU that MIG divides"
@@ -56,12 +57,14 @@ def read_usage(path: Path, answers: Answers | None = None, progress: Progress = 
         gpus = [_readings(each) for each in chosen]
     if faulty:
         warnings.append(
-            f"{len(faulty):,} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
+            f"{grouped(len(faulty))} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
         )
     if unread := len(by_gpu) and len(by_gpu) - len(chosen):
-        warnings.append(f"{unread:,} of the GPUs have no reading, and are left out. Under MIG, export {ENGINE_ACTIVE}.")
+        warnings.append(
+            f"{grouped(unread)} of the GPUs have no reading, and are left out. Under MIG, export {ENGINE_ACTIVE}."
+        )
     if columns := Counter(why for each, why in left_out.items() if not each.rows):
-        warnings.append(f"Columns not used: {'; '.join(f'{count:,}, {why}' for why, count in columns.items())}.")
+        warnings.append(f"Columns not used: {'; '.join(f'{grouped(count)}, {why}' for why, count in columns.items())}.")
     used = sorted(chain(found.used, *(each.rows for one in chosen for each in one)))
     activity = measure_activity(gpus, are_gpus=bool(by_gpu), is_timed=found.is_timed)
     return UsageReading(activity, Ledger(used, sorted(skipped), warnings))
@@ -84,7 +87,9 @@ def _to_shares(path: Path, series: Sequence[Series], warnings: list[str]) -> Non
         strays += int(np.count_nonzero(~kept & ~np.isnan(shares)))
         each.times, each.values = each.times[kept], np.minimum(shares[kept], 1)
     if strays:
-        warnings.append(f"{strays:,} of the readings are not numbers within the gauge's range, and count as gaps.")
+        warnings.append(
+            f"{grouped(strays)} of the readings are not numbers within the gauge's range, and count as gaps."
+        )
 
 
 def _scale_by_values(path: Path, bare: Sequence[Series], warnings: list[str]) -> float:
@@ -94,7 +99,7 @@ def _scale_by_values(path: Path, bare: Sequence[Series], warnings: list[str]) ->
         return 1.0
     advice = "Export it with the gauge's name, or formatted with %."
     if top > 100:
-        raise InputError(f"{path}: names no gauge, and {top:g} is too high for a utilisation. {advice}")
+        raise InputError(f"{path}: names no gauge, and {significant(top, 6)} is too high for a utilisation. {advice}")
     if all((values == 1).all() for values in plausible):
         raise InputError(f"{path}: names no gauge and holds only 0 and 1, so 1 may be 1% or 100%. {advice}")
     scale = 100.0 if top > 1 else 1.0

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from planner.errors import InputError
 from planner.importers.questions import Skipped
+from planner.sheet.formatting import grouped
 
 GPU_UTIL, ENGINE_ACTIVE = "DCGM_FI_DEV_GPU_UTIL", "DCGM_FI_PROF_GR_ENGINE_ACTIVE"
 FULL_SCALE = {GPU_UTIL: 100.0, ENGINE_ACTIVE: 1.0}
@@ -74,4 +75,6 @@ def labels_in(text: str) -> dict[str, str]:
 
 def check_count(path: Path, readings: int) -> None:
     if readings > READING_LIMIT:
-        raise InputError(f"{path}: is over the limit of {READING_LIMIT:,} readings. Export it with a longer step.")
+        raise InputError(
+            f"{path}: is over the limit of {grouped(READING_LIMIT)} readings. Export it with a longer step."
+        )

@@ -10,7 +10,7 @@ from planner.report.page import Answer, Cell, Figure, Row, Table, Verdict
 from planner.sheet import units as u
 
 _FIGURES = {
-    "weights_per_gpu": ("Weights for each GPU", u.GB),
+    "weights_per_gpu": ("Model weights on each GPU", u.GB),
     "kv_capacity": ("Tokens that the cache holds", u.TOKENS),
     "output_throughput": ("Output of the server", u.TOKENS_PER_S),
     "token_time": ("Time for each token", u.MILLISECOND),
@@ -24,11 +24,11 @@ def measured_answer(tool: str, measured: Mapping[str, float], predicted: Mapping
         return _FIGURES[name][0].lower().replace("gpu", "GPU") + ours
 
     first = next(iter(measured))
-    sentence = f"{_FIGURES[first][0]}: {_shown(first, measured[first])}, measured by {tool}"
+    headline, detail = f"{_FIGURES[first][0]}: {_shown(first, measured[first])}, as measured by {tool}.", ""
     if ratio := _ratios(measured, predicted).get(first):
-        sentence += f", which is {described(ratio, u.FRACTION)} of our prediction"
+        detail = f"That is {described(ratio, u.FRACTION)} of what the planner predicts for the same run."
     figures = [Figure(_shown(name, value), caption(name)) for name, value in measured.items()]
-    return Answer(Verdict.GOOD if fits else Verdict.CAUTION, f"{sentence}.", figures)
+    return Answer(Verdict.GOOD if fits else Verdict.CAUTION, headline, figures, detail)
 
 
 def comparison_table(measured: Mapping[str, float], predicted: Mapping[str, float], now: Mapping[str, float]) -> Table:
@@ -44,7 +44,7 @@ def comparison_table(measured: Mapping[str, float], predicted: Mapping[str, floa
         )
         for name in measured
     ]
-    columns = ("Figure", "Measured", "Predicted for this run", "Measured over predicted", "The workload now")
+    columns = ("Figure", "Measured", "Predicted for this run", "Measured over predicted", "In the plan now")
     return Table("Measured and predicted", columns, rows)
 
 

@@ -42,7 +42,7 @@ def plan_changes_table(before: EvaluatedDesign, after: EvaluatedDesign, keys: Se
             line = line_of(after.sheet, key)
             label = ": ".join(filter(None, (after.owner(line), line.label))) + key[len(line.key) :].replace(".", ", ")
             rows.append(Row([Cell(label), Cell(old), Cell(new)]))
-    return Table("Plan changes", ("Line", "Before", "After"), rows)
+    return Table("Plan changes", ("Figure", "Before", "After"), rows)
 
 
 def _field(entry: Entry, name: str) -> str:

@@ -12,29 +12,30 @@ from planner.studies.usage import Usage
 
 
 def usage_answer(usage: Usage, capacity: float) -> Answer:
-    sentence = (
-        f"{'Jobs' if usage.runs is None else counted(usage.runs, 'run')} used {_gpu_hours(usage.gpu_time)} GPU-hours"
-    )
-    sentence += f" in {described(usage.span, u.DAY)}" if usage.span else ""
+    headline = f"Jobs used {_gpu_hours(usage.gpu_time)} GPU-hours"
+    headline += f" in {described(usage.span, u.DAY)}" if usage.span else ""
     verdict = Verdict.CAUTION if (usage.mean_gpus or 0) > capacity else Verdict.GOOD
     if usage.peak_gpus is not None:
         verdict = Verdict.GOOD if usage.peak_gpus <= capacity else Verdict.CAUTION
-        sentence += f", and at most {counted(usage.peak_gpus, 'GPU')} at once; this design has {grouped(capacity)}"
+        headline += f", and at most {counted(usage.peak_gpus, 'GPU')} at once"
+    detail = f"This design has {counted(round(capacity), 'GPU')} in its first year."
+    if usage.runs is not None:
+        detail += f" The figures come from {counted(usage.runs, 'job run')}."
     busy_share = usage.mean_gpus / capacity if capacity and usage.mean_gpus is not None else None
     figures = [
-        Figure(described(usage.percentile(0.95)), "GPUs, 95th percentile"),
-        Figure(described(busy_share, u.FRACTION), "of this design’s time"),
-        Figure(described(usage.mean_wait, u.MINUTE), "mean wait"),
-        Figure(described(usage.node_failures), "node failures"),
-        Figure(described(usage.percentile(0.5)), "GPUs, median"),
-        Figure(described(usage.largest_job), "GPUs, largest job"),
-        Figure(described(usage.long_wait, u.MINUTE), "wait, 95th percentile"),
+        Figure(described(usage.percentile(0.95)), "GPUs suffice 95% of the time"),
+        Figure(described(busy_share, u.FRACTION), "of this design’s GPU-hours"),
+        Figure(described(usage.mean_wait, u.MINUTE), "average wait to start"),
+        Figure(described(usage.node_failures), f"run{'s' * (usage.node_failures != 1)} ended by a node failure"),
+        Figure(described(usage.percentile(0.5)), "GPUs suffice half of the time"),
+        Figure(described(usage.largest_job), "GPUs in the largest job"),
+        Figure(described(usage.long_wait, u.MINUTE), "wait, at most, for 95% of jobs"),
     ]
     if usage.runs is None:
         figures = [Figure(described(usage.mean_gpus), "GPUs in use, on average"), figures[1]]
     if usage.slice_time:
-        figures.append(Figure(_gpu_hours(usage.slice_time), "MIG slice-hours, apart"))
-    return Answer(verdict, f"{sentence}.", figures)
+        figures.append(Figure(_gpu_hours(usage.slice_time), "hours on slices of a GPU (MIG), not in the GPU-hours"))
+    return Answer(verdict, f"{headline}.", figures, detail)
 
 
 def usage_charts(usage: Usage, capacity: float) -> list[Chart]:
@@ -45,10 +46,12 @@ def usage_charts(usage: Usage, capacity: float) -> list[Chart]:
     if usage.profile:
         shares, levels = zip(*usage.profile, strict=True)
         over = max((share for share, level in usage.profile if level > capacity), default=None)
-        finding = "Use never exceeds this design" if over is None else f"Use exceeds this design {over:.0%} of the time"
+        finding = (
+            "This design has enough GPUs" if over is None else f"This design has too few GPUs {over:.0%} of the time"
+        )
         demand = Plot(
             subject,
-            finding if over != 0 else "Use exceeds this design only at its peak",
+            finding if over != 0 else "This design has too few GPUs only at the peak",
             Axis("Share of the time", u.FRACTION),
             Axis("GPUs in use, at least", u.GPUS),
             [Curve("Imported jobs", shares, levels, Hue.BLUE)],
@@ -59,11 +62,10 @@ def usage_charts(usage: Usage, capacity: float) -> list[Chart]:
     heaviest = max(usage.sizes, key=lambda size: size.gpu_time)
     sizes = Bars(
         "GPU-hours by job size",
-        f"Jobs of {_size_name(heaviest.most_gpus)} GPU{'s' * (heaviest.most_gpus > 1)} take the most time",
+        f"Jobs of {_size_name(heaviest.most_gpus)} GPU{'s' * (heaviest.most_gpus > 1)} use the most GPU-hours",
         [_size_name(size.most_gpus) for size in usage.sizes],
         Axis("GPU time", u.GPU_HOURS),
         [BarSeries("GPU time", [size.gpu_time for size in usage.sizes], Hue.BLUE)],
-        horizontal=False,
         category_label="GPUs in the job",
     )
     return [demand, sizes]
@@ -81,7 +83,7 @@ def usage_tables(usage: Usage) -> list[Table]:
         Row([Cell(_size_name(s.most_gpus)), Cell(grouped(s.runs), s.runs), hours(s.gpu_time)]) for s in usage.sizes
     ]
     tables = [
-        Table("Job sizes", ("GPUs", "Runs", "GPU-hours"), sizes),
+        Table("Job sizes", ("GPUs in the job", "Runs", "GPU-hours"), sizes),
         shares("Accounts", "Account", usage.by_account),
         shares("GPU types", "Type", usage.by_type),
     ]

@@ -16,25 +16,27 @@ FEW_FAILURES = 10
 def reliability_answer(found: Reliability) -> Answer:
     low, high = found.interval
     if found.node_mtbf is None:
-        sentence = f"No node failed, so a node’s MTBF is unknown; it is very likely above {_hours(low)}."
+        headline = "No node failed, so the time between failures is unknown."
+        detail = f"For one node it is very likely above {_hours(low)}."
     else:
-        sentence = (
-            f"{counted(found.failures, 'failure')} on {counted(found.nodes, 'node')}: a node fails every "
-            f"{_hours(found.node_mtbf)} ({CONFIDENCE:.0%} interval {_hours(low)} to {_hours(high)})."
+        headline = f"A node fails once in {_hours(found.node_mtbf)}, on average."
+        detail = (
+            f"That mean time between failures (MTBF) comes from {counted(found.failures, 'failure')} on "
+            f"{counted(found.nodes, 'node')}. With {CONFIDENCE:.0%} confidence it is {_hours(low)} to {_hours(high)}."
         )
     figures = [
-        Figure(_hours(found.repair_time), "mean repair"),
-        Figure(describe(found.availability, u.FRACTION, figures=4), "availability"),
-        Figure(significant(found.unplanned_time / u.HOUR.scale), "node-hours unplanned"),
-        Figure(significant(found.planned_time / u.HOUR.scale), "node-hours planned"),
+        Figure(_hours(found.repair_time), "to repair a node, on average"),
+        Figure(describe(found.availability, u.FRACTION, figures=4), "of the time, nodes were up"),
+        Figure(significant(found.unplanned_time / u.HOUR.scale), "node-hours down, unplanned"),
+        Figure(significant(found.planned_time / u.HOUR.scale), "node-hours down, planned"),
     ]
     if found.node_mtbf and found.nodes > 1:
-        figures.append(Figure(_hours(found.node_mtbf / found.nodes), "MTBF of a job on all nodes"))
+        figures.append(Figure(_hours(found.node_mtbf / found.nodes), "between failures of a job on all the nodes"))
     if found.shared_events:
-        figures.append(Figure(grouped(found.shared_events), "shared events, apart"))
+        figures.append(Figure(grouped(found.shared_events), "outages of many nodes at once, not counted as failures"))
     if found.job_interruptions:
-        figures.append(Figure(_hours(found.span / found.job_interruptions), "between killed jobs"))
-    return Answer(Verdict.GOOD if found.failures >= FEW_FAILURES else Verdict.CAUTION, sentence, figures)
+        figures.append(Figure(_hours(found.span / found.job_interruptions), "between jobs that an outage ended"))
+    return Answer(Verdict.GOOD if found.failures >= FEW_FAILURES else Verdict.CAUTION, headline, figures, detail)
 
 
 def reliability_charts(found: Reliability, planned_node_mtbf: float | None) -> list[Chart]:
@@ -44,14 +46,14 @@ def reliability_charts(found: Reliability, planned_node_mtbf: float | None) -> l
     finding = (
         "The log gives only a lower bound"
         if high is None
-        else f"The interval spans a factor of {grouped(high / low, 1)}"
+        else f"The high end is {grouped(high / low, 1)} times the low end"
     )
     mtbf = Bars(
         "Time between failures of one node",
         finding,
         list(known),
-        Axis("Node MTBF", u.HOUR),
-        [BarSeries("Node MTBF", list(known.values()), Hue.BLUE)],
+        Axis("Time between failures", u.HOUR),
+        [BarSeries("Time between failures", list(known.values()), Hue.BLUE)],
     )
     downtime = Bars(
         "Downtime",

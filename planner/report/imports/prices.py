@@ -7,7 +7,7 @@ from planner.report.charts.kinds import Axis, Bars, BarSeries, Chart
 from planner.report.charts.palette import Hue
 from planner.report.imports.figures import counted
 from planner.report.page import Answer, Cell, Figure, Row, Table, Verdict
-from planner.sheet.formatting import CURRENCY_SIGNS, grouped
+from planner.sheet.formatting import CURRENCY_SIGNS, grouped, significant
 
 _MOST_BARS = 14
 
@@ -24,12 +24,14 @@ class Rent(NamedTuple):
 
 
 def rents_answer(offers: int, rents: Sequence[Rent], taken: Sequence[Rent], *, is_odd: bool) -> Answer:
-    sentence = f"{counted(offers, 'offer')}: " + (
-        f"the plan takes the rent of {' and '.join(rent.title for rent in taken)}." if taken else "the plan takes none."
+    titles = " and ".join(rent.title for rent in taken)
+    headline = f"The list has {counted(offers, 'offer')}, " + (
+        f"and gives the plan {counted(len(taken), 'rent')}." if taken else "but none that this plan can use."
     )
+    detail = f"It takes the middle offer (the median) for {titles}." * bool(taken)
     shown = [*taken, *(rent for rent in rents if rent not in taken)][:4]
     figures = [Figure(amount_text(rent.median, rent.currency), f"a GPU-hour: {rent.title}") for rent in shown]
-    return Answer(Verdict.GOOD if taken and not is_odd else Verdict.CAUTION, sentence, figures)
+    return Answer(Verdict.GOOD if taken and not is_odd else Verdict.CAUTION, headline, figures, detail)
 
 
 def rents_table(rents: Sequence[Rent], taken: Sequence[Rent]) -> Table:
@@ -44,7 +46,7 @@ def rents_table(rents: Sequence[Rent], taken: Sequence[Rent]) -> Table:
         )
         for rent in rents
     ]
-    return Table("Rents for a GPU-hour", ("GPU", "Offers", "Lowest", "Median", "Highest", "Taken"), rows)
+    return Table("Rents for a GPU-hour", ("GPU", "Offers", "Lowest", "Median", "Highest", "Taken into the plan"), rows)
 
 
 def offers_table(offers: Iterable[tuple[int, str, str, str, float, str]]) -> Table:
@@ -60,7 +62,7 @@ def offers_table(offers: Iterable[tuple[int, str, str, str, float, str]]) -> Tab
         )
         for row, provider, gpu, listed, price, code in offers
     ]
-    return Table("Offers", ("Row", "From", "GPU", "Read as", "For a GPU-hour"), rows)
+    return Table("Offers", ("Row", "Provider", "GPU", "Read as", "For a GPU-hour"), rows)
 
 
 def rents_charts(rents: Sequence[Rent], in_plan: Mapping[Rent, float]) -> list[Chart]:
@@ -74,10 +76,10 @@ def rents_charts(rents: Sequence[Rent], in_plan: Mapping[Rent, float]) -> list[C
     if in_plan:
         series.append(BarSeries("In the plan now", [in_plan.get(rent, float("nan")) for rent in shown], Hue.ORANGE))
     cheapest, code = shown[0], shown[0].currency
-    finding = f"The lowest is {amount_text(cheapest.median, code)}, for {cheapest.title}"
+    finding = f"The lowest rent is {amount_text(cheapest.median, code)}, for {cheapest.title}"
     axis = Axis(f"Rent ({code} for a GPU-hour)")
     return [Bars("Rent for a GPU-hour", finding, [rent.title for rent in shown], axis, series, stacked=False)]
 
 
 def amount_text(price: float, currency: str) -> str:
-    return CURRENCY_SIGNS.get(currency, f"{currency} ") + (grouped(price, 2) if price >= 0.1 else f"{price:.2g}")
+    return CURRENCY_SIGNS.get(currency, f"{currency} ") + (grouped(price, 2) if price >= 0.1 else significant(price, 2))

@@ -16,21 +16,25 @@ _REQUESTS_A_STEP = 10
 def traffic_answer(traffic: Traffic) -> Answer:
     requests, replay = counted(traffic.requests, "request"), traffic.reuse
     figures = [
-        Figure(grouped(traffic.mean_input), "input tokens, mean"),
-        Figure(grouped(traffic.mean_output), "output tokens, mean"),
+        Figure(grouped(traffic.mean_input), "input tokens, on average"),
+        Figure(grouped(traffic.mean_output), "output tokens, on average"),
         Figure(described(traffic.mean_rate), "requests a second"),
         Figure(described(traffic.span, u.MINUTE), "length of the trace"),
     ]
     if traffic.span > LONG_TRACE:
         figures.insert(2, Figure(described(traffic.busiest_rate), "requests a second, busiest hour"))
     if replay is None:
-        sentence = f"{requests}. Their reuse is unknown, since the trace has no ids for the blocks of its prompts."
-        return Answer(Verdict.CAUTION, sentence, figures)
-    sentence = f"{requests}: at best {described(replay.best_hit_rate, u.FRACTION)} of input"
+        headline = f"The trace has {requests}, but does not show how much of their input repeats."
+        return Answer(Verdict.CAUTION, headline, figures, "That is unknown, since it has no ids for blocks of prompts.")
     if not replay.hits:
-        return Answer(Verdict.CAUTION, f"{sentence} tokens are cached, since no prefix is used twice.", figures)
-    cache = f"{described(replay.working_set, u.TOKENS)} of cache give {WORKING_SET_SHARE:.0%} of that"
-    return Answer(Verdict.GOOD, f"{sentence} tokens are cached, and {cache}.", figures)
+        headline = f"The trace has {requests}, and a cache would spare none of their input."
+        return Answer(Verdict.CAUTION, headline, figures, "No two prompts start alike.")
+    headline = f"The trace has {requests}, and a cache could spare {described(replay.best_hit_rate, u.FRACTION)} of"
+    detail = (
+        "That is the best hit rate, with a cache of any size. "
+        f"One of {described(replay.working_set, u.TOKENS)} gives {WORKING_SET_SHARE:.0%} of it."
+    )
+    return Answer(Verdict.GOOD, f"{headline} their input.", figures, detail)
 
 
 def traffic_charts(traffic: Traffic) -> list[Chart]:
@@ -52,16 +56,16 @@ def traffic_charts(traffic: Traffic) -> list[Chart]:
 
 def replay_table(replay: Replay) -> Table:
     rows = [Row([Cell(grouped(size), size), Cell(described(rate, u.FRACTION), rate)]) for size, rate in replay.curve()]
-    return Table("Hit rate", ("Capacity (tokens)", "Hit rate"), rows)
+    return Table("Hit rate", ("Size of the cache (tokens)", "Input found in the cache"), rows)
 
 
 def _replay_chart(replay: Replay) -> Chart:
     capacities, rates = zip(*replay.curve(), strict=True)
     return Plot(
         "Hit rate against cache capacity",
-        f"The hit rate levels off at {described(replay.best_hit_rate, u.FRACTION)}",
+        f"A cache finds at most {described(replay.best_hit_rate, u.FRACTION)} of the input",
         Axis("Cache capacity", u.TOKENS, log=True),
         Axis("Input tokens found in the cache", u.FRACTION),
         [Curve("This trace", capacities, rates, Hue.BLUE)],
-        [Rule("Working set", replay.working_set, "x")] if replay.hits else [],
+        [Rule(f"{WORKING_SET_SHARE:.0%} of the best", replay.working_set, "x")] if replay.hits else [],
     )

@@ -13,16 +13,16 @@ from planner.studies.activity import BANDS, Activity
 
 def activity_answer(activity: Activity, *, is_taken: bool) -> Answer:
     gpus = "The GPUs" if activity.gpus is None else counted(activity.gpus, "GPU")
-    sentence = f"{gpus} computed for {_share(activity.mean)} of the time"
+    headline, detail = f"{gpus} computed for {_share(activity.mean)} of the time.", ""
     figures = [
-        Figure(_share(activity.mean), "time computing, mean"),
+        Figure(_share(activity.mean), "of the time spent computing"),
         Figure(grouped(activity.readings), "readings"),
         Figure(described(activity.span or None, u.HOUR), "period covered"),
     ]
     if activity.gpus is not None:
-        sentence += f". {_share(activity.in_use)} of the readings show some work, so jobs held them at least that often"
-        figures.insert(1, Figure(_share(activity.in_use), "readings that show any work"))
-    return Answer(Verdict.GOOD if is_taken else Verdict.CAUTION, f"{sentence}.", figures)
+        detail = f"{_share(activity.in_use)} of the readings show some work, so jobs held the GPUs at least that often."
+        figures.insert(1, Figure(_share(activity.in_use), "of readings show some work"))
+    return Answer(Verdict.GOOD if is_taken else Verdict.CAUTION, headline, figures, detail)
 
 
 def activity_charts(activity: Activity) -> list[Chart]:
