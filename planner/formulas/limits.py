@@ -24,6 +24,7 @@ def limit_check(
     limit: Line,
     message: str,
     *quoted: Line,
+    advice: str = "",
     needs: Expr | None = None,
     fix: Line | None = None,
     binds: Expr | None = None,
@@ -39,5 +40,5 @@ def limit_check(
     within = use <= limit if needs is None else all_of(needs >= 0, use <= limit)
     condition = when(is_known(limit), within, holds(True))
     fix = given if fix is None else fix
-    check = s.check(f"{name}_within_limit", label, condition, message, use, limit, *quoted, fix=fix)
+    check = s.check(f"{name}_within_limit", label, condition, message, use, limit, *quoted, advice=advice, fix=fix)
     return Limit(name, use, limit, given, check)

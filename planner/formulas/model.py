@@ -186,8 +186,8 @@ def check_context(s: Section, model: ModelLines, length: Line, fix: Line) -> Inp
     )
     s.check(
         "context_allowed", "The model allows this length", length <= known_or(longest, length),
-        "{0} is more than the model's {1}. Shorten it, or pick another model.",
-        length, longest, fix=fix,
+        "{0} is more than the model's {1}.",
+        length, longest, fix=fix, advice="Shorten it, or pick another model.",
     )
     return longest
 

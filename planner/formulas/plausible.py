@@ -15,6 +15,6 @@ def near(amount: Expr, usual: Expr) -> Expr:
 def question_price(s: Section, name: str, price: Line, usual: Expr) -> None:
     s.check(
         f"{name}_plausible", f"{price.label} is near the catalog's", near(price, usual),
-        f"{price.label} is {{0}}, which is over {TIMES_OFF} times above or below the catalog's. {CHECK_TYPING}",
-        price, severity=Severity.WARNING, fix=price,
+        f"{price.label} is {{0}}, which is over {TIMES_OFF} times above or below the catalog's.",
+        price, severity=Severity.WARNING, fix=price, advice=CHECK_TYPING,
     )

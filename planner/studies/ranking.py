@@ -80,6 +80,12 @@ def doubts(sized: EvaluatedDesign) -> list[Finding]:
     ]
 
 
+def allowances(sized: EvaluatedDesign) -> list[Finding]:
+    """Unknowns that are paid for at a usual figure. They hold no design back, but go with its cost."""
+    checks = [group.hardware.flash.is_known for group in sized.parts.purchases]
+    return [each for each in sized.problems if each.check in checks and each.severity is not Severity.NOTE]
+
+
 def standing(sized: EvaluatedDesign) -> Standing:
     if not math.isfinite(sized[ranking_line(sized)]):
         return Standing.UNCOSTED

@@ -53,9 +53,8 @@ def money_basis(s: Section, picker: Picker) -> Basis:
     s.check(
         "rate_given", "The exchange rate suits the currency",
         equal(rate, constant(1, rate.unit)) if currency == "USD" else negate(equal(rate, constant(1, rate.unit))),
-        "The plan's currency and its rate of {0} do not go together. Enter the rate, "
-        "and review the energy price and the limit.",
-        rate, severity=Severity.WARNING, fix=rate,
+        "The plan's currency and its rate of {0} do not go together.",
+        rate, severity=Severity.WARNING, fix=rate, advice="Enter the rate, and review the energy price and the limit.",
     )
     trend = s.input(
         "price_trend", "Yearly change in hardware prices", u.FRACTION, 0,

@@ -177,15 +177,19 @@ class Bill:
         by_category[Category.EXTRAS] = subtotal(Category.EXTRAS)
         s.check_each(
             "prices_plausible", "Prices are near the catalog's", self._near_catalog or {"": holds(True)},
-            f"A price is over {TIMES_OFF} times above or below the catalog's: {{failing}}. {CHECK_TYPING}",
+            f"A price is over {TIMES_OFF} times above or below the catalog's: {{failing}}.",
+            advice=CHECK_TYPING,
         )
         priced = all_by_name((item.label, is_known(item.cost)) for item in self.items)
-        message, severity = (
-            ("Unpriced, and so left out of support and depreciation: {failing}. Enter what you paid.", Severity.NOTE)
+        left_out_of, advice, severity = (
+            ("support and depreciation", "Enter what you paid.", Severity.NOTE)
             if owned
-            else ("Unpriced, and so left out of the totals: {failing}. Enter quotes.", Severity.WARNING)
+            else ("the totals", "Enter quotes.", Severity.WARNING)
         )
-        all_priced = s.check_each("all_priced", "Nothing is unpriced", priced, message, severity)
+        all_priced = s.check_each(
+            "all_priced", "Nothing is unpriced", priced, f"Unpriced, and so left out of {left_out_of}: {{failing}}.",
+            severity, advice=advice,
+        )
         return Totals(by_category, hardware, total(by_category.values()), all_priced)
 
     def check_dates(self, main: Item, today: date) -> None:
@@ -198,6 +202,6 @@ class Bill:
         }
         self.s.beside("budget").under("Capital").check_each(
             "prices_fresh", "No price is over a year old", fresh or {"": holds(True)},
-            "Priced over a year ago, and probably too low: {failing}. Ask for quotes.",
-            Severity.WARNING if main.label in fresh else Severity.NOTE,
+            "Priced over a year ago, and probably too low: {failing}.",
+            Severity.WARNING if main.label in fresh else Severity.NOTE, advice="Ask for quotes.",
         )

@@ -57,9 +57,8 @@ def capital(
     s.check(
         "later_capital_buys", "Capital of later years is for purchases",
         all_of(holds(True), *(equal(by_year[year], paid(year)) for year in calendar.years)),
-        "A figure typed over a later year's capital buys no nodes, and is not written off. "
-        "To plan for more nodes, add a purchase on the Fleet tab.",
-        severity=Severity.WARNING,
+        "A figure typed over a later year's capital buys no nodes, and is not written off.",
+        severity=Severity.WARNING, advice="To plan for more nodes, add a purchase on the Fleet tab.",
     )
     all_years = s.line(
         "capital_all_years", "Capital over the years", u.MONEY, total(by_year),

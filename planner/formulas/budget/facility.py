@@ -113,7 +113,8 @@ def facility(site: Section, budget: Section, picker: Picker, basis: Basis, hosti
     known["Colocation rent"] = any_of(negate(hosting.kind.is_(COLOCATION)), is_known(rent))
     all_priced = budget.check_each(
         "facility_priced", "The building, plant and hall are priced", known,
-        "Unpriced, and so left out of the totals: {failing}. Enter quotes.",
+        "Unpriced, and so left out of the totals: {failing}.",
+        advice="Enter quotes.",
     )
     hall = Colocation(rent, rent_listed, escalator)
     return Facility(hall, building, building_life, items, lacking, plant_life, (all_priced, price_suits))

@@ -50,8 +50,8 @@ def budget_limits(s: Section, calendar: Calendar, capital: Capital, cash: Cash) 
     main_items = capital.servers + capital.shared.items["fast_storage"].cost
     whole = limit_check(
         s, "budget", "The cost is within the budget", spend, limit,
-        "Costs {0} and the budget is {1}. Use fewer nodes, or enter better quotes.",
-        needs=main_items,
+        "Costs {0} and the budget is {1}.",
+        needs=main_items, advice="Use fewer nodes, or enter better quotes.",
     )
     available, left, funds = _funds(s.under("Money by year", Topic.FLEET), calendar, capital.by_year, main_items)
     return BudgetLimits(whole, kind, available, left, funds)
@@ -101,6 +101,6 @@ def _funds(s: Section, calendar: Calendar, capital: ByYear, main_items: Expr) ->
     )
     return available, left, limit_check(
         s, "funds", "No capital is paid before its money arrives", spent, arrived,
-        "By the end of {2} it would pay {0}, and only {1} has arrived. Buy fewer nodes, or buy them later.",
-        date, needs=main_items, fix=available[0],
+        "By the end of {2} it would pay {0}, and only {1} has arrived.",
+        date, needs=main_items, fix=available[0], advice="Buy fewer nodes, or buy them later.",
     )

@@ -143,8 +143,8 @@ def _energy_price(s: Section, picker: Picker, basis: Basis) -> Line:
     s.check(
         "energy_price_given", "The electricity price is in the plan's currency",
         any_of(holds(s.sheet.currency == "USD"), negate(in_dollars)),
-        "Electricity is still at {0}, which is the default in US dollars. Enter your own price.",
-        price, severity=Severity.WARNING, fix=price,
+        "Electricity is still at {0}, which is the default in US dollars.",
+        price, severity=Severity.WARNING, fix=price, advice="Enter your own price.",
     )
     usual = constant(commercial.price_usd or math.nan, u.USD.per(u.KWH))
     question_price(s, "energy_price", price, usual * basis.exchange_rate)

@@ -147,9 +147,9 @@ def checkpoint_cadence(
     s.check(
         "stall_within_allowance", "The pause for a save is within what storage was sized for",
         saves.stall <= stall_allowed,
-        "A save pauses training for {0}, and {1} is allowed. Speed up the slowest stage of a save, or save in the "
-        "background.",
+        "A save pauses training for {0}, and {1} is allowed.",
         strategy.stall, stall_allowed, severity=Severity.NOTE, fix=strategy.choice,
+        advice="Speed up the slowest stage of a save, or save in the background.",
     )
     return Cadence(
         choice, policies, interval, goodput, run_time,

@@ -75,8 +75,8 @@ def first_level(
     )
     memory_fits = s.check(
         "staging_fits", "Host memory holds the staging copy", when(copies > 0, memory - hardware.host.memory, 0) <= 0,
-        "Saves need {0} in a node with {1} of host memory. Add memory, use more nodes, or use a sharded save.",
-        memory, hardware.host.memory, fix=method.strategy,
+        "Saves need {0} in a node with {1} of host memory.",
+        memory, hardware.host.memory, fix=method.strategy, advice="Add memory, use more nodes, or use a sharded save.",
     )
     flash = s.line(
         "checkpoint_flash", "Flash that saves need in a node", u.TB,
@@ -85,19 +85,19 @@ def first_level(
     )
     flash_fits = s.check(
         "local_copies_fit", "Local flash holds two checkpoints", flash <= hardware.flash.capacity,
-        "Two-level saves keep two copies of {0} in a node with {1} of flash. Add drives, or use a sharded save.",
-        in_node, hardware.flash.capacity, fix=hardware.flash.extra_drives,
+        "Two-level saves keep two copies of {0} in a node with {1} of flash.",
+        in_node, hardware.flash.capacity, fix=hardware.flash.extra_drives, advice="Add drives, or use a sharded save.",
     )
     s.checked_while(method.saves_to(BUFFER)).check(
         "buffer_copies_fit", "The burst buffers hold two checkpoints",
         _COPIES * method.size <= count * buffers.capacity,
-        "Two-level saves keep two copies of {0} in {1} burst buffers of {2}. Give each more drives, or fewer nodes.",
-        method.size, count, buffers.capacity, fix=buffers.drives,
+        "Two-level saves keep two copies of {0} in {1} burst buffers of {2}.",
+        method.size, count, buffers.capacity, fix=buffers.drives, advice="Give each more drives, or fewer nodes.",
     )
     s.checked_while(method.saves_to(NEIGHBOUR)).check(
         "has_neighbour", "Each node has a neighbour", layout.nodes >= 2,
-        "The job runs on one node, so no other node of it can keep a copy. Use another first level.",
-        fix=choice,
+        "The job runs on one node, so no other node of it can keep a copy.",
+        fix=choice, advice="Use another first level.",
     )
     return FirstLevel(write, read, lost, count, memory, flash, memory_fits, flash_fits)
 

@@ -106,9 +106,8 @@ def checkpoint_strategy(
     s.check(
         "saves_finish", "A save and a restart are short beside the time between failures",
         largest(stall + drain, restart) < mtbf,
-        "A save takes {0} and a restart {1}, and the job fails every {2}, so it will hardly progress. "
-        "Use faster storage, or fewer GPUs.",
-        durable, restart, mtbf, fix=choice,
+        "A save takes {0} and a restart {1}, and the job fails every {2}, so it will hardly progress.",
+        durable, restart, mtbf, fix=choice, advice="Use faster storage, or fewer GPUs.",
     )
 
     second, share, drained = s.under("Two-level saves"), level.lost, method.drained

@@ -45,9 +45,9 @@ def flash_wear(
     )
     local_check = s.checked_while(wears).check(
         "wear_allowed", "Local flash stands the writes", wear <= flash.endurance,
-        "The job writes {0} to drives rated for {1}. Use more or tougher drives, save less often, "
-        "or keep the optimizer off flash.",
+        "The job writes {0} to drives rated for {1}.",
         wear, flash.endurance, severity=Severity.WARNING, fix=flash.extra_drives,
+        advice="Use more or tougher drives, save less often, or keep the optimizer off flash.",
     )
     buffer_wear = s.line(
         "buffer_wear", "Wear on burst buffers", DRIVE_WRITES,
@@ -56,7 +56,8 @@ def flash_wear(
     )
     buffer_check = s.checked_while(method.saves_to(BUFFER)).check(
         "buffer_wear_allowed", "The burst buffers stand the writes", buffer_wear <= buffers.endurance,
-        "Saves write {0} to burst buffers rated for {1}. Use more or tougher drives, or save less often.",
+        "Saves write {0} to burst buffers rated for {1}.",
         buffer_wear, buffers.endurance, severity=Severity.WARNING, fix=buffers.drives,
+        advice="Use more or tougher drives, or save less often.",
     )
     return Wear(local_check, buffer_check)

@@ -97,9 +97,9 @@ def gpus_needed(
     s = s.under("Demand", Topic.FLEET).checked_while(fleet.has_nodes)
     first_met = s.check(
         "hours_suffice", "The fleet meets the first year's demand", need_first <= have_first,
-        "The workloads need {0} in the first year and the fleet has {1}, so the rest must be rented or wait. "
-        "Add nodes, or lower the load of a workload.",
+        "The workloads need {0} in the first year and the fleet has {1}, so the rest must be rented or wait.",
         need_first, have_first, severity=Severity.WARNING, fix=lead.nodes,
+        advice="Add nodes, or lower the load of a workload.",
     )
     last_met = s.check(
         "growth_met", "The fleet meets the last year's demand", need_last <= have_last,

@@ -79,8 +79,8 @@ def gpu_pool(
     )
     s.check(
         "peak_covers_mean", "The most GPUs at once are no fewer than the mean", peak >= mean,
-        "{0} keeps {1} busy on average, so the most at once cannot be {2}. Raise it, or check the hours.",
-        hours, mean, peak, severity=Severity.WARNING, fix=peak,
+        "{0} keeps {1} busy on average, so the most at once cannot be {2}.",
+        hours, mean, peak, severity=Severity.WARNING, fix=peak, advice="Raise it, or check the hours.",
     )
     rate = s.input(
         "read_rate", "Storage read rate of each GPU", u.GB_PER_S, 0.205,
@@ -107,8 +107,8 @@ def gpu_pool(
     )
     within_group = s.checked_while(largest_group > 0).check(
         "within_design", "A group of nodes has the largest job's GPUs", largest_job <= largest_group,
-        "The pool's largest job needs {0} and the largest group of nodes has {1}. Add nodes.",
-        largest_job, largest_group, fix=largest_job,
+        "The pool's largest job needs {0} and the largest group of nodes has {1}.",
+        largest_job, largest_group, fix=largest_job, advice="Add nodes.",
     )
     read = s.line(
         "read", "Read rate of the pool", u.GB_PER_S, reading * rate,

@@ -140,27 +140,27 @@ def funder(
     )
     award = limit_check(
         s, "award", "The award covers what the funder pays", paid, limit,
-        "Its shares come to {0} and the award is {1}. Lower its share of a purchase or of running costs, or buy less.",
-        needs=capital.servers,
+        "Its shares come to {0} and the award is {1}.",
+        needs=capital.servers, advice="Lower its share of a purchase or of running costs, or buy less.",
     )
     s.check(
         "buys_in_time", "The funder buys nothing after its last year",
         all_of(*(any_of(buys[year] <= 0, calendar.date(year) <= last_year) for year in years)),
-        "It has a share of capital that is paid after its last year, {0}. Buy earlier, or remove that share.",
-        last_year, severity=Severity.WARNING, fix=last_year,
+        "It has a share of capital that is paid after its last year, {0}.",
+        last_year, severity=Severity.WARNING, fix=last_year, advice="Buy earlier, or remove that share.",
     )
     in_time = all_of(*(any_of(buys[year] <= 0, calendar.date(year) >= first_year) for year in years))
     s.check(
         "buys_once_begun", "The funder buys nothing before its first year",
         any_of(first_year <= calendar.first_year, in_time),
-        "It has a share of capital that is paid before its first year, {0}. Buy later, or remove that share.",
-        first_year, severity=Severity.WARNING, fix=first_year,
+        "It has a share of capital that is paid before its first year, {0}.",
+        first_year, severity=Severity.WARNING, fix=first_year, advice="Buy later, or remove that share.",
     )
     s.check(
         "years_in_order", "The funder's last year is not before its first",
         any_of(running_share <= 0, first_year <= last_year),
-        "It pays no running costs, because its first year, {0}, is after its last, {1}. Change one of them.",
-        first_year, last_year, severity=Severity.WARNING, fix=first_year,
+        "It pays no running costs, because its first year, {0}, is after its last, {1}.",
+        first_year, last_year, severity=Severity.WARNING, fix=first_year, advice="Change one of them.",
     )
     has_paid = all_of(running_share > 0, last_year >= first_year, last_year >= calendar.first_year)
     ends = all_of(has_paid, last_year < calendar.last_year)
@@ -191,8 +191,8 @@ def check_shares(
         )
         return s.check(
             f"{name}_at_most_all", f"Funders pay at most all of {of}", together <= 1,
-            f"The funders' shares of {of} come to {{0}}. Lower one, so that they are at most 100%.",
-            together, fix=fix,
+            f"The funders' shares of {of} come to {{0}}.",
+            together, fix=fix, advice="Lower one, so that they are at most 100%.",
         )
 
     if not funders:

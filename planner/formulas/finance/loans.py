@@ -107,8 +107,8 @@ def loans(s: Section, calendar: Calendar, cash: Cash, funders: Sequence[Funder],
     )
     within_life = s.check(
         "loan_within_life", "No loan outlasts the hardware", any_of(total(borrowed) <= 0, term <= shortest),
-        "The loan runs for {0}, and hardware that it buys serves for {1}. Repay it sooner, or keep the nodes longer.",
-        term, shortest, fix=term,
+        "The loan runs for {0}, and hardware that it buys serves for {1}.",
+        term, shortest, fix=term, advice="Repay it sooner, or keep the nodes longer.",
     )
     return Loans(share, rate, term, annuity, borrowed, payment, interest, debt, within_life)
 

@@ -131,8 +131,8 @@ def sales(s: Section, calendar: Calendar, cash: Cash, books: Books, rent: Rent, 
         s.check(
             "irr_current", "The IRR is that of today's figures",
             any_of(negate(is_known(at_irr)), known_or(absolute(at_irr), 0) <= known_or(moved, 0) * _STALE),
-            "The net cash has changed since the IRR of {0} was solved. Import this workbook to solve it again.",
-            irr, severity=Severity.WARNING,
+            "The net cash has changed since the IRR of {0} was solved.",
+            irr, severity=Severity.WARNING, advice="Import this workbook to solve it again.",
         ),
     )
     return Sales(price, revenue, net, so_far, npv, count, irr, payback, checks)

@@ -138,19 +138,19 @@ def node_dimms(s: Section, picker: Picker, system: System, has_nodes: Expr) -> D
     s = s.checked_while(has_nodes)
     fits = s.check(
         "memory_fits", "A node has the slots for its memory", when(bought > 0, memory <= most, holds(True)),
-        "A node is given {0} of host memory, and takes at most {1}. Enter less, or pick another system.",
-        memory, most, fix=memory,
+        "A node is given {0} of host memory, and takes at most {1}.",
+        memory, most, fix=memory, advice="Enter less, or pick another system.",
     )
     s.check(
         "included_memory_known", "The memory that comes with a node is known",
         any_of(is_known(included), negate(is_known(memory))),
-        "The memory that comes with this system is unknown, so none of the {0} is on the bill. Enter it.",
-        memory, severity=Severity.WARNING, fix=included,
+        "The memory that comes with this system is unknown, so none of the {0} is on the bill.",
+        memory, severity=Severity.WARNING, fix=included, advice="Enter it.",
     )
     s.check(
         "memory_suits", "The memory is of the kind that the server is sold with", negate(known_or(replaced, 0)),
-        "The server is priced with other memory, whose CPUs may not take this. Confirm that, and enter its quote.",
-        severity=Severity.NOTE,
+        "The server is priced with other memory, whose CPUs may not take this.",
+        severity=Severity.NOTE, advice="Confirm that, and enter its quote.",
     )
     price = memory_price(picker, module.price_ratio, f"A DDR5 RDIMM's price, scaled for {module.name}; not a quote")
     # A quote for one type says nothing about the next.

@@ -80,8 +80,8 @@ def compute_fabric(group: Group, picker: Picker) -> Fabric:
     )
     s.check(
         "ports_known", "The nodes' compute ports are known", is_known(rails),
-        "This system's compute ports are unknown, so its fabric is left out. Enter them.",
-        severity=Severity.WARNING, fix=rails,
+        "This system's compute ports are unknown, so its fabric is left out.",
+        severity=Severity.WARNING, fix=rails, advice="Enter them.",
     )
     by_ratios = system.rack_scale and switch.entry.id == _GB200_SWITCH
     ratios = _rack_ratios(s.under(_RATIOS), hardware, down, in_use=by_ratios) if system.rack_scale else None
@@ -122,8 +122,8 @@ def compute_fabric(group: Group, picker: Picker) -> Fabric:
     }
     s.check_each(
         "ports_suffice", "The switches have the ports", enough,
-        "The {failing} have too few ports for their links. Use a larger switch, or more of them.",
-        Severity.ERROR,
+        "The {failing} have too few ports for their links.",
+        Severity.ERROR, advice="Use a larger switch, or more of them.",
     )
     s.check(
         "non_blocking", "The compute fabric does not block", any_of(ratio <= 1, spines <= 0),
@@ -143,8 +143,8 @@ def compute_fabric(group: Group, picker: Picker) -> Fabric:
     )
     s.check(
         "three_levels_suffice", "Three levels can join the nodes", ports <= reach,
-        "{0} are more than the {1} that three levels of this switch join, so the count is low. Use a larger switch.",
-        ports, reach, severity=Severity.WARNING, fix=ratio,
+        "{0} are more than the {1} that three levels of this switch join, so the count is low.",
+        ports, reach, severity=Severity.WARNING, fix=ratio, advice="Use a larger switch.",
     )
     network = wired(s, "compute", title, switch, leaves + spines + cores, node_links + spine_links + top_links)
     return Fabric(group, network, leaves, spines, cores, Spine(ratio, one_switch))
@@ -209,9 +209,8 @@ def _rack_ratios(s: Section, hardware: NodeHardware, down: Line, *, in_use: bool
     s.check(
         "leaves_filled", "The leaf switches are well filled",
         any_of(holds(not in_use), hardware.units <= shared, 2 * shared * hardware.nodes_per_unit > down),
-        "Each leaf has room for more racks than share it, so a vendor's design may need fewer switches. "
-        "Try more racks on a leaf.",
-        severity=Severity.NOTE, fix=shared,
+        "Each leaf has room for more racks than share it, so a vendor's design may need fewer switches.",
+        severity=Severity.NOTE, fix=shared, advice="Try more racks on a leaf.",
     )
     return _RackRatios(spines_per_leaf, cores_per_rack, pod, shared)
 

@@ -47,6 +47,7 @@ class Flash:
     included: Line
     bays: Line
     fits: Check
+    is_known: Check
 
 
 def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr, gpus_per_node: Line) -> Flash:
@@ -111,21 +112,20 @@ def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr, gpus
     fits = s.checked_while(has_nodes).check(
         "drives_fit", "A node has the bays for its drives",
         when(extra > 0, drives <= bays, known_or(drives <= bays, 1)),
-        "A node is given {0} drives, and has {1} bays. Pick a larger drive, and fewer of them.",
-        drives, bays, fix=extra,
+        "A node is given {0} drives, and has {1} bays.",
+        drives, bays, fix=extra, advice="Pick a larger drive, and fewer of them.",
     )
     if is_provided:
-        s.under("Capital", Topic.BUDGET).checked_while(has_nodes).check(
+        known = s.under("Capital", Topic.BUDGET).checked_while(has_nodes).check(
             "flash_known", _KNOWN, is_known(included),
-            "The flash that comes with this system is unknown, so the cost includes {0} drives for each node. "
-            "Enter the flash that the vendor offers.",
-            stand_ins, severity=Severity.WARNING, fix=included,
+            "The flash that comes with this system is unknown, so the cost includes {0} drives for each node.",
+            stand_ins, severity=Severity.WARNING, fix=included, advice="Enter the flash that the vendor offers.",
         )
     else:
-        s.check(
+        known = s.check(
             "flash_known", _KNOWN, is_known(included),
-            "The flash that comes with this system is unknown, so only extra drives are counted. Enter it.",
-            severity=Severity.NOTE, fix=included,
+            "The flash that comes with this system is unknown, so only extra drives are counted.",
+            severity=Severity.NOTE, fix=included, advice="Enter it.",
         )
     node_capacity = s.line(
         "flash", "Flash in a node", u.TB, drives * capacity, "The capacity of all of a node's flash drives together."
@@ -140,5 +140,5 @@ def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr, gpus
     )
     return Flash(
         drive, extra, stand_ins, bought, drives, capacity, read, write, iops, power, endurance, node_capacity,
-        node_read, node_write, included, bays, fits,
+        node_read, node_write, included, bays, fits, known,
     )

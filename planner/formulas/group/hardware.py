@@ -122,8 +122,8 @@ def group_hardware(s: Section, picker: Picker, system: System | None = None) -> 
     )
     s.check(
         "gpus_tie", "The GPUs are those of the nodes", equal(gpus, nodes * per_node),
-        "The GPUs are overridden to {0}, while power and cost follow the nodes. Change the nodes instead.",
-        gpus, severity=Severity.WARNING, fix=nodes,
+        "The GPUs are overridden to {0}, while power and cost follow the nodes.",
+        gpus, severity=Severity.WARNING, fix=nodes, advice="Change the nodes instead.",
     )
     size = (system, nodes, per_unit, units, per_node, gpus)
     if not system.has_gpus:

@@ -68,8 +68,8 @@ def group_racks(load: GroupLoad, room: Room, bay: Bay) -> GroupRacks:
     s.check(
         "unit_size_known", "The servers' height and weight are known",
         is_known(unit_weight if system.rack_scale else unit_height * unit_weight),
-        "This system's height or weight is unknown, so racks and floor are not tested on it. Enter them.",
-        severity=Severity.WARNING, fix=unit_weight,
+        "This system's height or weight is unknown, so racks and floor are not tested on it.",
+        severity=Severity.WARNING, fix=unit_weight, advice="Enter them.",
     )
     unit = Size(known_or(load.unit_power, 0), known_or(unit_height, 1), known_or(unit_weight, 0))
     per_rack = s.line(
@@ -102,23 +102,22 @@ def group_racks(load: GroupLoad, room: Room, bay: Bay) -> GroupRacks:
     in_room = s.checked_while(all_of(group.span.in_plan, room.hosting.in_own_room))
     server_fits = in_room.check(
         "rack_power_enough", "A rack's power takes its servers", rack_power <= rack.power,
-        "Needs {0} a rack and the room gives {1}. Bring more power to each rack, or pick a smaller system.",
-        rack_power, rack.power, fix=rack.power,
+        "Needs {0} a rack and the room gives {1}.",
+        rack_power, rack.power, fix=rack.power, advice="Bring more power to each rack, or pick a smaller system.",
     )
     if not system.rack_scale:
         in_room.check(
             "rack_takes_servers", "A rack's height and load take its servers",
             all_of(fullest * unit.height <= rack.height, fullest * unit.weight <= rack.weight),
-            "{0} of these servers do not fit a rack of {1} that carries {2}. Use fewer, or larger racks.",
-            per_rack, rack.height, rack.weight, fix=rack.height,
+            "{0} of these servers do not fit a rack of {1} that carries {2}.",
+            per_rack, rack.height, rack.weight, fix=rack.height, advice="Use fewer, or larger racks.",
         )
     cooling_suits = _cooling(in_room.under("Cooling"), system.cooling, room, rack_power)
     _floor_load(in_room.under("Floor"), room, rack_weight)
     s.check(
         "hall_confirmed", "No other hall needs to be asked about these racks", room.hosting.in_own_room,
-        f"The hall or new building is assumed to feed and cool {{0}} a rack, by {system.cooling}, and to carry {{1}}. "
-        "Confirm that before you sign.",
-        rack_power, rack_weight, severity=Severity.NOTE, fix=room.hosting.kind,
+        f"The hall or new building is assumed to feed and cool {{0}} a rack, by {system.cooling}, and to carry {{1}}.",
+        rack_power, rack_weight, severity=Severity.NOTE, fix=room.hosting.kind, advice="Confirm that before you sign.",
     )
 
     detail = s.under(PACKING)
@@ -158,8 +157,8 @@ def _cooling(s: Section, needed: str, room: Room, rack_power: Line) -> Check:
     cooling, most = room.cooling, dict[str, Operand](room.cooling_limits)
     suits = s.check(
         "cooling_suits", "The room's cooling suits the system", any_of(holds(needed == AIR), cooling.is_(LIQUID)),
-        "This system needs liquid cooling, and the room has {0}. Fit it, or pick an air-cooled system.",
-        cooling, fix=cooling,
+        "This system needs liquid cooling, and the room has {0}.",
+        cooling, fix=cooling, advice="Fit it, or pick an air-cooled system.",
     )
     limit = s.line(
         "cooling_rack_limit", "Most power in a rack with this cooling", u.KW,
@@ -168,9 +167,9 @@ def _cooling(s: Section, needed: str, room: Room, rack_power: Line) -> Check:
     )
     s.check(
         "rack_can_be_cooled", "This cooling can take a rack's heat", rack_power <= limit,
-        "A rack makes {0}, and this kind of cooling usually takes at most {1}. Lower the power of a rack, "
-        "or use stronger cooling.",
+        "A rack makes {0}, and this kind of cooling usually takes at most {1}.",
         rack_power, limit, severity=Severity.WARNING, fix=cooling,
+        advice="Lower the power of a rack, or use stronger cooling.",
     )
     return suits
 
@@ -183,8 +182,9 @@ def _floor_load(s: Section, room: Room, rack_weight: Line) -> None:
     )
     s.check(
         "floor_carries", "The floor carries the racks", loading <= floor.rating,
-        "A rack puts {0} on a floor rated for {1}. Spread the load, and ask a structural engineer.",
+        "A rack puts {0} on a floor rated for {1}.",
         loading, floor.rating, severity=Severity.WARNING, fix=floor.rating,
+        advice="Spread the load, and ask a structural engineer.",
     )
 
 

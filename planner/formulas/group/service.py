@@ -89,8 +89,8 @@ def years_of_service(s: Section, calendar: Calendar, hardware: NodeHardware, *, 
     )
     s.check(
         "years_in_order", "The last year is not before the first", last >= first,
-        "Its last year, {0}, is before its first, {1}. Change one of them.",
-        last, first, fix=last, refuses=True,
+        "Its last year, {0}, is before its first, {1}.",
+        last, first, fix=last, refuses=True, advice="Change one of them.",
     )
     start, end = (
         s.line(
@@ -104,17 +104,16 @@ def years_of_service(s: Section, calendar: Calendar, hardware: NodeHardware, *, 
     if owned:
         s.checked_while(hardware.nodes > 0).check(
             "still_in_service", "These nodes serve in the plan's years", in_plan,
-            "They serve from {0} to {1}, outside the plan's years, so they count for nothing. "
-            "If you keep them longer, enter their last year.",
-            first, last, severity=Severity.WARNING, fix=last,
+            "They serve from {0} to {1}, outside the plan's years, so they count for nothing.",
+            first, last, severity=Severity.WARNING, fix=last, advice="If you keep them longer, enter their last year.",
         )
     else:
         s.check(
             "starts_in_plan", "The purchase starts within the plan's years",
             all_of(start >= 1, start <= calendar.count),
-            "It would start in {0}, outside the plan, which runs from {1} to {2}. Change its first year or the plan's "
-            "years. Nodes that you already have are an owned group.",
+            "It would start in {0}, outside the plan, which runs from {1} to {2}.",
             first, calendar.first_year, calendar.last_year, fix=first, refuses=True,
+            advice="Change its first year or the plan's years. Nodes that you already have are an owned group.",
         )
     serves = s.by_year(
         "serves", "In service", u.COUNT, calendar.years,

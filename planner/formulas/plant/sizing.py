@@ -59,8 +59,8 @@ def plant(s: Section, calendar: Calendar, room: Room, load: SiteLoad) -> Plant:
     )
     s.check(
         "design_pue_holds", "The hottest hour's PUE is at least the year's", design_pue >= hosting.pue,
-        "A PUE of {0} in the hottest hour is below the yearly mean of {1}, so the feed would be too small. Raise it.",
-        design_pue, hosting.pue, severity=Severity.WARNING, fix=design_pue,
+        "A PUE of {0} in the hottest hour is below the yearly mean of {1}, so the feed would be too small.",
+        design_pue, hosting.pue, severity=Severity.WARNING, fix=design_pue, advice="Raise it.",
     )
     feed = s.line(
         "utility_feed", "Utility feed", u.KW, it_load * design_pue,

@@ -92,22 +92,23 @@ def cache_drives(
     enough = s.check(
         "enough_drives", "The nodes have the drives for the cache",
         any_of(needed <= flash.drives, replicas.keeping <= fewest),
-        "For its {1}, flash would need {0} drives in each node to keep every conversation, and a node has {2}. "
-        "So the service takes more GPUs. See the order list.",
-        needed, binding, flash.drives, severity=Severity.WARNING, fix=flash.extra_drives,
+        "For its {1}, flash would need {0} drives in each node to keep every conversation, and a node has {2}. So "
+        "the service takes more GPUs.",
+        needed, binding, flash.drives, severity=Severity.WARNING, fix=flash.extra_drives, advice="See the order list.",
     )
     has_iops = s.check(
         "flash_has_iops", "The drives have the IOPS for the cache",
         when(all_of(is_wanted, flash.drives > 0), known["IOPS"] / nodes, 0) <= flash.drives,
-        "At {0} a drive, flash cannot move the cache's blocks, and so admits fewer conversations. "
-        "Pick a faster drive, or larger blocks.",
+        "At {0} a drive, flash cannot move the cache's blocks, and so admits fewer conversations.",
         flash.drive_iops, severity=Severity.WARNING, fix=flash.drive_iops,
+        advice="Pick a faster drive, or larger blocks.",
     )
     ratings = {"endurance": flash.endurance, "IOPS": flash.drive_iops, "write rate": flash.drive_write}
     s.check_each(
         "drive_limits_known", "The drives' limits are known",
         {name: is_known(line) for name, line in ratings.items()},
-        "Unknown for this drive, and so no limit on what flash admits: {failing}. Enter them.",
+        "Unknown for this drive, and so no limit on what flash admits: {failing}.",
+        advice="Enter them.",
     ).fix = flash.endurance
     return CacheDrives(by_need, needed, binding, enough, has_iops)
 
@@ -126,7 +127,7 @@ def storage_lasts(offload: Offload, tiers: Tiers, holding: Holding, capacity: Li
     )
     return s.checked_while(offload.uses_storage).check(
         "storage_lasts", "Shared storage can take the cache's writes", wear <= rated,
-        "The cache would wear shared storage at {0}, against a rating of {1}. Keep it in the nodes, add blocks, "
-        "or enter the rating of your quote.",
+        "The cache would wear shared storage at {0}, against a rating of {1}.",
         wear, rated, severity=Severity.WARNING, fix=rated,
+        advice="Keep it in the nodes, add blocks, or enter the rating of your quote.",
     )

@@ -116,9 +116,9 @@ class Ladder:
         self.may_meet_target = self.first_token * _FIRST_TOKEN_RANGE[0] <= target
         self.meets_target = s.check(
             "first_token_met", "The first token comes within its target", self.first_token <= target,
-            "The target for the first token is {1}, and the nearest that this layout comes is {0}. "
-            "Relax the target, or use a faster tier or a faster GPU.",
+            "The target for the first token is {1}, and the nearest that this layout comes is {0}.",
             self.first_token, target, severity=Severity.WARNING, fix=target,
+            advice="Relax the target, or use a faster tier or a faster GPU.",
         )
 
     def _rung(self, tier: Tier, kept: Held, rate: Line, supply: Expr, all_iops: Expr | None) -> Rung:
@@ -167,15 +167,15 @@ class Ladder:
         )
         keeps_up = s.check(
             f"{tier.name}_keeps_up", f"{tier.code} has the bandwidth", when(needed > 0, needed - available, 0) <= 0,
-            f"The cache must move {{0}} through {tier.title}, which can move {{1}}. Use faster hardware, "
-            "or stop offloading above it.",
+            f"The cache must move {{0}} through {tier.title}, which can move {{1}}.",
             needed, available, severity=Severity.WARNING, fix=offload.depth,
+            advice="Use faster hardware, or stop offloading above it.",
         )
         pays = s.check(
             f"{tier.name}_pays", f"Loading from {tier.title} beats recomputing",
             when(served * traffic.reuse > 0, first_token - prefill.full, 0) <= 0,
-            f"From {tier.title} the first token takes {{0}}, and recomputing takes {{1}}. Stop offloading above it.",
-            first_token, prefill.full, severity=Severity.WARNING, fix=offload.depth,
+            f"From {tier.title} the first token takes {{0}}, and recomputing takes {{1}}.",
+            first_token, prefill.full, severity=Severity.WARNING, fix=offload.depth, advice="Stop offloading above it.",
         )
         return Rung(
             tier, kept.held, kept.reach, served, needed, available, iops_needed, iops, load_time, first_token,

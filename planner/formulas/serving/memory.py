@@ -127,9 +127,8 @@ def serving_memory(service: Service, weights: Weights, cache: CacheSize, hardwar
     coherent = hardware.host.coherent_memory
     s.check(
         "fits", "The model and one conversation fit", negate(verdict.is_(DOES_NOT_FIT)),
-        "Needs {0} on a GPU, and the serving software may use {1}. Set the layout to auto, "
-        "or use smaller formats or a shorter context.",
-        needed, budget, fix=service.tp,
+        "Needs {0} on a GPU, and the serving software may use {1}.",
+        needed, budget, fix=service.tp, advice="Set the layout to auto, or use smaller formats or a shorter context.",
     )
     s.check(
         "capacity_sure", "The room for the cache is large beside its uncertainty",
@@ -140,7 +139,7 @@ def serving_memory(service: Service, weights: Weights, cache: CacheSize, hardwar
     )
     s.check(
         "spill_fits", "Coherent memory holds the spilled weights", spilled <= known_or(coherent, 0),
-        "{0} a GPU is to be kept in coherent memory, and this system has {1}. Add CXL memory, or spill less.",
-        spilled, coherent, fix=spilled_share,
+        "{0} a GPU is to be kept in coherent memory, and this system has {1}.",
+        spilled, coherent, fix=spilled_share, advice="Add CXL memory, or spill less.",
     )
     return ServingMemory(budget, resident, spilled_share, overhead, pool, needed, sequences, use, verdict)

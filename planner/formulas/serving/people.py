@@ -59,7 +59,7 @@ def audience(s: Section, entered: Input) -> Audience:
     s.under("Traffic", Topic.KV_CACHE).check(
         "load_given_once", "The load is given in people or in conversations, not both",
         any_of(negate(is_known(people)), equal(entered, entered.default), equal(entered, conversations)),
-        "The service is sized for {0}, which makes {1}, and not for the {2} entered. Clear one of the two.",
-        people, conversations, entered, severity=Severity.WARNING, fix=people,
+        "The service is sized for {0}, which makes {1}, and not for the {2} entered.",
+        people, conversations, entered, severity=Severity.WARNING, fix=people, advice="Clear one of the two.",
     )
     return Audience(people, share, length, conversations)

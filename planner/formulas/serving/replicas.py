@@ -157,13 +157,13 @@ def service_replicas(
     enough = s.check(
         "within_design", "Its group of nodes has the service's GPUs",
         known_or(gpus, service.replica_gpus) <= hardware.gpus,
-        "The service needs {0} and the nodes that it runs on have {1}. Add nodes, or use smaller formats.",
-        gpus, hardware.gpus, severity=Severity.WARNING, fix=hardware.nodes,
+        "The service needs {0} and the nodes that it runs on have {1}.",
+        gpus, hardware.gpus, severity=Severity.WARNING, fix=hardware.nodes, advice="Add nodes, or use smaller formats.",
     )
     within_group = s.check(
         "replica_within_design", "Its group of nodes has one replica's GPUs", service.replica_gpus <= hardware.gpus,
-        "One copy of the model needs {0} and the nodes that it runs on have {1}. Add nodes, or use a smaller format.",
-        service.replica_gpus, hardware.gpus, fix=hardware.nodes,
+        "One copy of the model needs {0} and the nodes that it runs on have {1}.",
+        service.replica_gpus, hardware.gpus, fix=hardware.nodes, advice="Add nodes, or use a smaller format.",
     )
     return Replicas(
         hold, decoding, prefill, fewest, recomputing, count, decode_pool, largest(count - decode_pool, 1), gpus, nodes,

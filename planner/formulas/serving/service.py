@@ -153,20 +153,19 @@ def inference_service(s: Section, picker: Picker, hardware: Hardware) -> Service
     }
     valid = layout.check_each(
         "layout_valid", "The layout is valid", rules,
-        "The model cannot be split over GPUs in this way: {failing}. Set these to auto.",
-        Severity.ERROR,
+        "The model cannot be split over GPUs in this way: {failing}.",
+        Severity.ERROR, advice="Set these to auto.",
     )
     layout.check(
         "tp_in_domain", "Tensor parallelism stays on scale-up links", tp <= domain,
-        "Each layer is split over {0} GPUs (TP), but fast links join only {1}, so it is slow. Set it to auto.",
-        tp, domain, severity=Severity.WARNING, fix=tp,
+        "Each layer is split over {0} GPUs (TP), but fast links join only {1}, so it is slow.",
+        tp, domain, severity=Severity.WARNING, fix=tp, advice="Set it to auto.",
     )
     off_network = layout.check(
         "replica_off_network", "A replica stays off the network", gpus <= largest(domain, hardware.gpus_per_node),
         "A copy of the model on {0} spans nodes over the network. Such copies have taken 30% to 50% longer for each "
-        "token "
-        "than is estimated here. Use a smaller format, or GPUs with more memory.",
-        gpus, severity=Severity.WARNING, fix=tp,
+        "token than is estimated here.",
+        gpus, severity=Severity.WARNING, fix=tp, advice="Use a smaller format, or GPUs with more memory.",
     )
     return Service(
         s, model, engine, traffic, tp, pp, ep, own_attention, ways, apart, accepted, gpus, valid, off_network, fewest

@@ -211,9 +211,9 @@ def serving_speed(
     )
     meets = s.check(
         "token_time_met", "Each token comes within its target", token_time <= target,
-        "The target for each token is {1}, and the nearest that this layout comes is {0}, with {2} at a time. "
-        "Relax the target, or use a faster GPU or a smaller format.",
+        "The target for each token is {1}, and the nearest that this layout comes is {0}, with {2} at a time.",
         token_time, target, batch, severity=Severity.WARNING, fix=target,
+        advice="Relax the target, or use a faster GPU or a smaller format.",
     )
     _check_validated(s, service, weights, hardware)
     prefill = Prefill(per_token, attention, full_work, new_work, full, new)
@@ -310,6 +310,6 @@ def _check_validated(s: Section, service: Service, weights: Weights, hardware: H
     }
     s.check_each(
         "speed_validated", "Speeds like this one have been measured", measured,
-        "The speed estimate has not been compared with measured runs for {failing}. Override it if you can.",
-        Severity.NOTE,
+        "The speed estimate has not been compared with measured runs for {failing}.",
+        Severity.NOTE, advice="Override it if you can.",
     )

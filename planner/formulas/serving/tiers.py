@@ -143,8 +143,8 @@ class Tiers:
         self.medium_fitted = s.checked_while(in_use).check(
             "host_medium_fitted", "The nodes have the memory chosen for the cache",
             any_of(medium.is_(HOST_MEMORY), room > 0),
-            "The cache is set to use {0}, and the design has no such memory to use. Enter it with the hardware.",
-            medium, severity=Severity.WARNING, fix=medium,
+            "The cache is set to use {0}, and the design has no such memory to use.",
+            medium, severity=Severity.WARNING, fix=medium, advice="Enter it with the hardware.",
         )
         rate = s.line(
             "host_rate", "Host memory: rate to a replica", u.GB_PER_S,
@@ -220,7 +220,7 @@ class Tiers:
         self.quote_entered = s.check(
             "context_memory_known", "The context-memory tier's figures are entered",
             any_of(negate(offload.uses_context_memory), is_known(capacity * own_rate)),
-            "Enter the context-memory tier's capacity and read rate.",
+            "The context-memory tier's capacity or read rate is unknown.", advice="Enter both.",
             severity=Severity.WARNING, fix=capacity,
         )
         room = s.line(

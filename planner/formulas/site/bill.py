@@ -229,6 +229,7 @@ def shared_capital(
     priced = all_by_name([*gear_priced, *((item.label, is_known(item.cost)) for _, item in own_later)])
     later_priced = s.check_each(
         "later_gear_priced", "Shared gear of later years is priced", priced,
-        "Bought in a later year, unpriced, and so left out of the totals: {failing}. Enter quotes.",
+        "Bought in a later year, unpriced, and so left out of the totals: {failing}.",
+        advice="Enter quotes.",
     )
     return SharedCapital(items, hardware, capital, later_priced, later_items, first_items)

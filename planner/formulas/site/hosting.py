@@ -78,8 +78,8 @@ def hosting(s: Section, picker: Picker) -> Hosting:
     for section, name, line in ((own, "pue", own_pue), (hosted, "hosted_pue", hosted_pue)):
         section.check(
             f"{name}_plausible", f"{line.label} is at most {_HIGHEST_PUE}", line <= _HIGHEST_PUE,
-            f"{line.label} is {{0}}, where most sites are between 1 and 2. Check its decimal mark.",
-            line, severity=Severity.WARNING, fix=line,
+            f"{line.label} is {{0}}, where most sites are between 1 and 2.",
+            line, severity=Severity.WARNING, fix=line, advice="Check its decimal mark.",
         )
     in_force = own.line(
         "mean_pue", "PUE in use", u.RATIO, when(in_own_room, own_pue, hosted_pue),

@@ -117,9 +117,9 @@ def site_load(s: Section, calendar: Calendar, room: Room, groups: Sequence[Group
     peak, peak_year = calendar.peak(s, "it_power", "IT design load", design_by_year)
     limit = limit_check(
         s, "power", "The room has the power", peak, room.power_limit,
-        "Needs {0} in {2} and the room gives {1}. Use fewer nodes, or bring in more power.",
+        "Needs {0} in {2} and the room gives {1}.",
         peak_year, needs=total(when(load.group.span.in_plan, load.servers, 0) for load in groups),
-        binds=room.hosting.in_own_room,
+        binds=room.hosting.in_own_room, advice="Use fewer nodes, or bring in more power.",
     )
     return SiteLoad(design, energy, design_by_year, energy_by_year, to_water, most, peak_year, limit, all_known)
 
@@ -135,7 +135,8 @@ def _check_known(s: Section, groups: Sequence[GroupLoad], shared: Sequence[Gear]
         known |= {gear.title + whose: has_figures(gear) for gear in load.gear}
     return s.check_each(
         "gear_known", "Every device's power and height are known", known | {g.title: has_figures(g) for g in shared},
-        "The power or height of these is unknown, and counted as nothing: {failing}. Enter them.",
+        "The power or height of these is unknown, and counted as nothing: {failing}.",
+        advice="Enter them.",
     )
 
 

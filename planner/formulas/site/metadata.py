@@ -68,8 +68,8 @@ def dataset_files(s: Section, users: Line, datasets: Line, read: Expr) -> Line:
     )
     s.check(
         "files_within_quotas", "The dataset files fit the inode quotas", files <= inodes,
-        "The datasets make {0}, and all quotas together allow {1}. Pack the samples into shards.",
-        files, inodes, severity=Severity.WARNING, fix=sharded,
+        "The datasets make {0}, and all quotas together allow {1}.",
+        files, inodes, severity=Severity.WARNING, fix=sharded, advice="Pack the samples into shards.",
     )
     return rate
 
@@ -96,13 +96,12 @@ def check_metadata(s: Section, busiest: Expr, offered: Line) -> None:
     )
     s.checked_while(is_known(offered)).check(
         "enough_metadata", "Storage has the metadata rate needed", peak <= offered,
-        "Datasets need {0} metadata operations, and the file system offers {1}. Pack the samples into shards, "
-        "or cache them on the nodes.",
-        peak, offered, fix=offered,
+        "Datasets need {0} metadata operations, and the file system offers {1}.",
+        peak, offered, fix=offered, advice="Pack the samples into shards, or cache them on the nodes.",
     )
     s.check(
         "metadata_known", "A high metadata rate is tested", any_of(is_known(offered), peak <= easy),
-        "Datasets need {0} metadata operations, and the file system's rate is unknown. Enter it, pick an IO500 "
-        "result, or pack the samples into shards.",
+        "Datasets need {0} metadata operations, and the file system's rate is unknown.",
         peak, severity=Severity.WARNING, fix=offered,
+        advice="Enter it, pick an IO500 result, or pack the samples into shards.",
     )

@@ -80,9 +80,8 @@ def shared_networks(
     )
     s.check(
         "storage_apart", "Storage stays off the compute fabric", negate(placement.is_("compute")),
-        "Checkpoint bursts on the compute fabric queue with training traffic. Give storage its own fabric, "
-        "or the front-end's.",
-        severity=Severity.WARNING, fix=placement,
+        "Checkpoint bursts on the compute fabric queue with training traffic.",
+        severity=Severity.WARNING, fix=placement, advice="Give storage its own fabric, or the front-end's.",
     )
     edge_ratio = s.input(
         "management_oversubscription", "Management networks: oversubscription", u.RATIO, 7,
@@ -135,8 +134,8 @@ def shared_networks(
             placement.is_("compute"), storage_net.switches <= 1, carried <= 0,
             known_or(carried >= storage.needs.read, 1),
         ),
-        "The storage network carries {0} to the nodes, and they read {1}. Oversubscribe it less.",
-        carried, storage.needs.read, severity=Severity.WARNING, fix=ratio,
+        "The storage network carries {0} to the nodes, and they read {1}.",
+        carried, storage.needs.read, severity=Severity.WARNING, fix=ratio, advice="Oversubscribe it less.",
     )
     switch = pick_switch(s, picker, "front_end_", "Front-end network", "sn4600c")
     front_end = _tree(s, "front_end", "Front-end network", switch, when(shared, 0, front_ports(switch)), edge_ratio)

@@ -37,5 +37,6 @@ def check_years(s: Section, too_late: Sequence[str]) -> None:
     if too_late:
         s.check_each(
             "within_plan", "Own lines fall within the plan's years", dict.fromkeys(too_late, holds(False)),
-            "Too late for the plan's years, and so left out of the totals: {failing}. Change the year.",
+            "Too late for the plan's years, and so left out of the totals: {failing}.",
+            advice="Change the year.",
         )

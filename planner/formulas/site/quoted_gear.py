@@ -40,8 +40,8 @@ def quoted_footprint(s: Section, name: str, title: str, whose: str, in_use: Expr
     s.checked_while(in_use).check_each(
         f"{name}_housed", f"{title}: power, height and ports are entered",
         {"power": is_known(power), "height": is_known(height), "ports": is_known(ports)},
-        f"{title}: {{failing}} unknown, and so left out of the site's totals. Enter the figures of your quote.",
-        Severity.WARNING,
+        f"{title}: {{failing}} unknown, and so left out of the site's totals.",
+        Severity.WARNING, advice="Enter the figures of your quote.",
     ).fix = power
     return Footprint(power, height, known_or(ports, 0))
 

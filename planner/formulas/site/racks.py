@@ -56,8 +56,8 @@ def support_bay(s: Section, room: Room, groups: Sequence[GroupLoad], shared: Sha
     )
     s.under("Racks").checked_while(room.hosting.in_own_room).check(
         "support_gear_fits", "A rack takes the largest support device", rack.size.holds(size) >= 1,
-        "A switch or a storage block is more than a rack of {0} and {1} takes. Pick a smaller one.",
-        rack.power, rack.height, fix=rack.power,
+        "A switch or a storage block is more than a rack of {0} and {1} takes.",
+        rack.power, rack.height, fix=rack.power, advice="Pick a smaller one.",
     )
     return Bay(size, rack.gear_density, in_support)
 
@@ -107,8 +107,8 @@ def site_racks(
     peak, peak_year = calendar.peak(s, "racks", "Racks", by_year)
     limit = limit_check(
         s, "racks", "The room has the rack positions", peak, room.positions,
-        "Needs {0} in {2} and the room has {1}. Use fewer nodes, or more power in each rack.",
-        peak_year, binds=room.hosting.in_own_room,
+        "Needs {0} in {2} and the room has {1}.",
+        peak_year, binds=room.hosting.in_own_room, advice="Use fewer nodes, or more power in each rack.",
     )
     s, each = s.under("Floor"), room.floor.per_rack
     area = s.line("floor_area", "Floor area needed", u.SQUARE_METRE, first * each, "White space, in year 1.")
@@ -118,7 +118,7 @@ def site_racks(
     )
     floor_limit = limit_check(
         s, "floor", "The room has the floor area", most_area, room.area_limit,
-        "Needs {0} in {2} and the room has {1}. Use fewer nodes, or denser racks.",
-        peak_year, binds=room.hosting.in_own_room,
+        "Needs {0} in {2} and the room has {1}.",
+        peak_year, binds=room.hosting.in_own_room, advice="Use fewer nodes, or denser racks.",
     )
     return SiteRacks(first, by_year, own, per_bay, bay, peak_year, limit, floor_limit)

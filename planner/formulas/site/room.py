@@ -166,8 +166,8 @@ def _feeds(s: Section) -> Feeds:
     )
     s.check(
         "survives_feed_loss", "The racks hold with one feed lost", redundancy.is_("A+B"),
-        "With no redundancy, a lost feed stops its rack. Use A and B feeds.",
-        severity=Severity.NOTE, fix=redundancy,
+        "With no redundancy, a lost feed stops its rack.",
+        severity=Severity.NOTE, fix=redundancy, advice="Use A and B feeds.",
     )
     return Feeds(capacity, when(redundancy.is_("A+B"), 2, 1))
 

@@ -145,8 +145,8 @@ def shared_storage(
     ):
         s.check(
             f"enough_{name}", f"Storage has the {name} needed", need <= have,
-            f"The workloads need {{0}} of {name}, and the storage gives {{1}}. Add blocks.",
-            need, have, severity=Severity.WARNING, fix=blocks,
+            f"The workloads need {{0}} of {name}, and the storage gives {{1}}.",
+            need, have, severity=Severity.WARNING, fix=blocks, advice="Add blocks.",
         )
     s.line(
         "gpus_fed", "GPUs that the storage can feed", u.GPUS, floor(read / needs.gpu_read),

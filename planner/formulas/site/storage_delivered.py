@@ -65,8 +65,7 @@ def delivered(s: Section, picker: Picker, read: Line, write: Line) -> Delivered:
     )
     s.check(
         "measured_is_bought", "The storage bought can write as fast as assumed", known_or(durable - write, 0) <= 0,
-        "Checkpoints are assumed to write at {0}, and the storage in the budget is rated for {1}. Add blocks, "
-        "or enter that system's quote.",
-        durable, write, severity=Severity.WARNING,
+        "Checkpoints are assumed to write at {0}, and the storage in the budget is rated for {1}.",
+        durable, write, severity=Severity.WARNING, advice="Add blocks, or enter that system's quote.",
     )
     return Delivered(durable, sustained, client, size, io500)

@@ -196,9 +196,8 @@ def _cache_hits(s: Section, readers: Readers, buffers: BurstBuffers, datasets: L
     )
     s.checked_while(readers.gpus > 0).check(
         "cache_holds", "The dataset cache gives its hit rate", hits >= hoped,
-        "A cache of {0} for {1} of datasets serves {2} of the reads, not {3}, and storage is sized on that. "
-        "Add drives, or lower the hit rate.",
-        room, datasets, hits, hoped, severity=Severity.WARNING, fix=hoped,
+        "A cache of {0} for {1} of datasets serves {2} of the reads, not {3}, and storage is sized on that.",
+        room, datasets, hits, hoped, severity=Severity.WARNING, fix=hoped, advice="Add drives, or lower the hit rate.",
     )
     return hits
 
@@ -234,12 +233,13 @@ def _node_needs(s: Section, hardware: Hardware, buffers: BurstBuffers, checkpoin
     )
     s.check(
         "node_flash_enough", "Each node has the flash", flash <= hardware.flash.capacity,
-        "Staging and checkpoints need {0} in a node that has {1}. Add drives, or stage less.",
-        flash, hardware.flash.capacity, severity=Severity.NOTE, fix=staged,
+        "Staging and checkpoints need {0} in a node that has {1}.",
+        flash, hardware.flash.capacity, severity=Severity.NOTE, fix=staged, advice="Add drives, or stage less.",
     )
     s.check(
         "node_link_enough", "Each node has the storage link", link <= hardware.links.storage,
-        "A node should have {0} to storage, and has {1}. Add storage ports.",
+        "A node should have {0} to storage, and has {1}.",
         link, hardware.links.storage, severity=Severity.WARNING, fix=hardware.links.storage_ports,
+        advice="Add storage ports.",
     )
     return staged

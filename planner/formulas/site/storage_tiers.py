@@ -144,11 +144,12 @@ def check_systems(s: Section, tiers: Sequence[StorageTier]) -> None:
     s.check_each(
         "systems_suit", "Each system can serve its tier",
         {named(tier): any_of(tier.blocks <= 0, holds(tier.name in tier.system.tiers)) for tier in tiers},
-        "Not made for that use: {failing}. Pick another system.",
-        Severity.ERROR,
+        "Not made for that use: {failing}.",
+        Severity.ERROR, advice="Pick another system.",
     ).fix = s.sheet[s.key("system")]
     s.check_each(
         "capacities_known", "The capacity of each slower tier's block is known",
         {named(tier): any_of(tier.blocks <= 0, is_known(tier.block_capacity)) for tier in tiers[1:]},
-        "The capacity of a block is unknown, so one is counted: {failing}. Enter it from your quote.",
+        "The capacity of a block is unknown, so one is counted: {failing}.",
+        advice="Enter it from your quote.",
     )

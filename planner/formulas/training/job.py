@@ -202,23 +202,24 @@ def _layout(s: Section, model: ModelLines, hardware: Hardware, sequence: Line, g
     }
     valid = s.check_each(
         "layout_valid", "The layout is valid", rules,
-        "The job cannot be split over its GPUs in this way: {failing}. Set these to auto.",
-        Severity.ERROR,
+        "The job cannot be split over its GPUs in this way: {failing}.",
+        Severity.ERROR, advice="Set these to auto.",
     )
     batch_kept = s.check(
         "batch_kept", "The layout keeps the global batch", step_batch <= global_batch * (1 + slack),
-        "This layout takes {0} a step, and the global batch is {1}. Raise the batch, or use fewer GPUs.",
+        "This layout takes {0} a step, and the global batch is {1}.",
         step_batch, global_batch, severity=Severity.WARNING, fix=global_batch,
+        advice="Raise the batch, or use fewer GPUs.",
     )
     s.check(
         "tp_in_domain", "Tensor parallelism stays on scale-up links", tp <= hardware.links.domain,
-        "Each layer is split over {0} GPUs (TP), but fast links join only {1}, so it is slow. Use pipeline stages.",
-        tp, hardware.links.domain, severity=Severity.WARNING, fix=tp,
+        "Each layer is split over {0} GPUs (TP), but fast links join only {1}, so it is slow.",
+        tp, hardware.links.domain, severity=Severity.WARNING, fix=tp, advice="Use pipeline stages.",
     )
     within_group = s.checked_while(hardware.nodes > 0).check(
         "within_design", "Its group of nodes has the job's GPUs", gpus <= hardware.gpus,
-        "The job needs {0} and the nodes that it runs on have {1}. Add nodes, or train with LoRA.",
-        gpus, hardware.gpus, fix=hardware.nodes,
+        "The job needs {0} and the nodes that it runs on have {1}.",
+        gpus, hardware.gpus, fix=hardware.nodes, advice="Add nodes, or train with LoRA.",
     )
     return Layout(
         gpus, tp, pp, cp, ep, virtual, zero, micro_batch, recompute, sequence_parallel, offload, dp, nodes,

@@ -101,13 +101,14 @@ def training_memory(job: Job, state: State, stages: Stages, hardware: Hardware) 
     verdict = fit_verdict(s, use, runs_low if job.framework.low_with_full_recompute else None)
     s.check(
         "fits", "The job fits in GPU memory", negate(verdict.is_(DOES_NOT_FIT)),
-        "Needs {0} on a GPU that has {1}. Set the layout to auto, or use more GPUs, a shorter sequence or LoRA.",
+        "Needs {0} on a GPU that has {1}.",
         reserved, hardware.gpu.memory, fix=layout.gpus,
+        advice="Set the layout to auto, or use more GPUs, a shorter sequence or LoRA.",
     )
     s.check(
         "has_headroom", "The job is not a tight fit", negate(verdict.is_(TIGHT)),
-        "Fills {0} of the GPU's memory, and runs this full often fail. Use more GPUs, or try it first.",
-        use, severity=Severity.WARNING, fix=layout.gpus,
+        "Fills {0} of the GPU's memory, and runs this full often fail.",
+        use, severity=Severity.WARNING, fix=layout.gpus, advice="Use more GPUs, or try it first.",
     )
     _check_validation(s, job)
     offloaded = s.under("Optimizer offload").line(

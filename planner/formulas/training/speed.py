@@ -96,8 +96,8 @@ def training_speed(
     }
     s.check_each(
         "speed_validated", "Speeds like this one have been measured", measured,
-        "The speed estimate is not validated for {failing}. Override it if you can.",
-        Severity.NOTE,
+        "The speed estimate is not validated for {failing}.",
+        Severity.NOTE, advice="Override it if you can.",
     )
     in_host_memory = when(layout.offload.is_("host"), on_node, 0)
     return Speed(per_gpu, whole, compute_time, offload_fits, in_host_memory, on_node / step)
@@ -190,8 +190,8 @@ def _offload(s: Section, job: Job, state: State, memory: Memory, hardware: Hardw
     )
     fits = s.check(
         "offload_fits", "The offloaded state fits", on_node <= room,
-        "Offload needs {0} in a node that has {1}. Use more nodes, or another kind of offload.",
-        on_node, room, fix=layout.offload,
+        "Offload needs {0} in a node that has {1}.",
+        on_node, room, fix=layout.offload, advice="Use more nodes, or another kind of offload.",
     )
     over_link = memory.offloaded / state.optimizer_bytes * (state.gradient_bytes + state.weight_bytes) / host.rate
     over_flash = on_node / flash.read + on_node / flash.write
