@@ -21,7 +21,7 @@ _DAMAGE = (
 @contextmanager
 def refusing_damage(message: str, *also: type[Exception]) -> Iterator[None]:
     """Whatever a damaged file makes a library raise becomes an InputError. `also` are that library's own errors."""
-    caught = (*_DAMAGE, *also)
+    caught: tuple[type[Exception], ...] = (*_DAMAGE, *also)
     try:
         yield
     except InputError:

@@ -186,7 +186,7 @@ class _OfferReader:
         if term == "by the hour" and words.PERIODS[period] >= words.PERIODS["month"]:
             term = "reserved"  # It is paid for, used or not.
         accelerator = self._accelerator(text["gpu"], text["count"], text["machine"], text["memory"])
-        gpus = f"{significant(count)} GPUs" if thing == "machine" and count != 1 else "one GPU"
+        gpus = f"{significant(count)} GPUs" if thing == "machine" and count and count != 1 else "one GPU"
         listed = f"{significant(amount, 8)} a {period} for {gpus}"
         listed = listed.replace(" a hour", " an hour")
         provider = text["provider"] or text["machine"]

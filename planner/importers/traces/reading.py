@@ -100,7 +100,7 @@ def read_trace(path: Path, answers: Answers | None = None, progress: Progress = 
         )
     if traffic.reuse and (backwards := np.count_nonzero(np.diff(times) < 0)):
         warnings.append(
-            f"Time runs backwards at {grouped(backwards)} of the lines. They are replayed in the file's order."
+            f"Time runs backwards at {grouped(int(backwards))} of the lines. They are replayed in the file's order."
         )
     if traffic.reuse and block_tokens != source.block_tokens:
         warnings.append(f"Each id stands for {block_tokens} tokens, judging by the lengths of the requests.")
