@@ -8,7 +8,9 @@ from planner.catalog.compute import System
 from planner.formulas.group.flash import USUAL_TB_PER_GPU
 from planner.report.pages.overview.concerns import own_concerns
 from planner.report.story.figure_caveats import on_capital
+from planner.report.studies.comparison.headline import comparison_answer
 from planner.sizing.editing import edit
+from planner.studies.comparison import compare
 from tests.fleets import fleet
 
 DRIVE, TB = 2826, 1e12
@@ -41,6 +43,7 @@ def test_nothing_is_bought_or_assumed_for_owned_nodes():
 def test_the_caveat_goes_with_the_cost(unknown):
     for said in (own_concerns(unknown), on_capital(unknown)):
         assert any("the cost includes 4 drives for each node" in each.text for each in said)
+    assert "the cost includes 4 drives for each node" in comparison_answer(compare(unknown)).detail
 
 
 def test_the_usual_flash_is_the_catalogs_median(starter):

@@ -11,6 +11,7 @@ from planner.studies.comparison import Comparison, Option
 from planner.studies.ranking import (
     STANDING_WORDS,
     Standing,
+    allowances,
     doubts,
     errors,
     ranking_line,
@@ -73,6 +74,7 @@ def comparison_answer(comparison: Comparison) -> Answer:
         sentences += _shortfall(best)
     if passed_over := [other for other in comparison.order if comparison.cost(other) < comparison.cost(best)]:
         sentences.append(f"{marked_name(comparison, passed_over[0])} looks cheaper, but cannot win as it stands.")
+    sentences += [f"{comparison.name(best)}: {finding.cause}" for finding in allowances(best)[:1]]
     if close:
         sentences.append(_close_call_text(comparison, close))
     verdict = Verdict.GOOD if rank is Standing.PASSES and not (comparison.renting_wins or close) else Verdict.CAUTION
