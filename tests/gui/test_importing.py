@@ -59,13 +59,13 @@ def test_an_import_is_detected_and_is_one_undo_step(opened, document, starter, q
 
 def test_outages_ask_for_each_thing_that_is_missing(opened, qtbot, document):
     dialog = opened(INCIDENTS[0].replace("Opened", "Reported"), *INCIDENTS[1:])
-    assert "no column for “Start”" in dialog.banner.sentence.text()
+    assert "no column for “Start”" in dialog.banner.answer.sentence
     choose(dialog.form.column_boxes["start"], "Reported")
-    assert "Enter the nodes" in settled(qtbot, dialog).banner.sentence.text()
+    assert "Enter the nodes" in settled(qtbot, dialog).banner.answer.sentence
     for name, text in FLEET.items():
         dialog.form.boxes[name].setText(text)
     qtbot.keyClick(dialog.form.boxes["end"], Qt.Key.Key_Return)
-    assert "6/3/2026 is ambiguous" in settled(qtbot, dialog).banner.sentence.text()
+    assert "6/3/2026 is ambiguous" in settled(qtbot, dialog).banner.answer.sentence
     assert not dialog.apply.isEnabled()
     choose(dialog.form.questions["dates"], "mdy")
     assert settled(qtbot, dialog).tally.text() == "Rows: 4 used, 2 skipped"
@@ -155,7 +155,7 @@ def test_the_form_takes_the_gpus_out_of_a_server_once_both_fields_agree(parent, 
     library = document.sized.library
     form = EntryForm(parent, System, library.get(System, "l40s-4"), library, print, is_new=False)
     form.fields["accelerator"].setCurrentText("none")
-    assert form.entry is None and form.problem.text().startswith("GPUs a node: must be 0")
+    assert form.entry is None and form.problem.text().startswith("GPUs in a node: must be 0")
     form.fields["gpus_per_node"].setText("0")
     assert (form.entry.accelerator, form.entry.has_gpus) == ("", False)
     cpu = library.get(System, "cpu-64-256")
@@ -171,7 +171,7 @@ def type_into(qtbot, dialog, place, text):
 def test_a_listing_is_completed_in_its_table_and_is_one_undo_step(opened, qtbot, document, starter):
     dialog = opened(*NODES)
     assert not dialog.apply.isEnabled()
-    assert dialog.banner.sentence.text().endswith("Give the first year of service of groups 1, 2, 3.")
+    assert dialog.banner.answer.sentence.endswith("Give the first year of service of groups 1, 2 and 3.")
     choose(dialog.decisions.editors["systems", 2], "none")
     for number in (1, 3):
         type_into(qtbot, dialog, ("years", number), "2025")
@@ -194,6 +194,6 @@ def test_a_quotes_lines_are_mapped_in_its_table(opened, qtbot, document):
 
 def test_a_file_of_no_known_kind_says_so(opened, qtbot):
     dialog = opened("Name,Colour", "Minutes of the meeting,blue")
-    assert "no kind" in dialog.banner.sentence.text() and not dialog.apply.isEnabled()
+    assert "does not recognise" in dialog.banner.answer.sentence and not dialog.apply.isEnabled()
     choose(dialog.form.kind_box, "quote")
-    assert "no column" in settled(qtbot, dialog).banner.sentence.text()
+    assert "no column" in settled(qtbot, dialog).banner.answer.sentence

@@ -19,10 +19,10 @@ def twice():
     return edit(fleet("growing-campus"), first | later)
 
 
-def test_a_note_that_groups_share_is_said_once_with_their_names(twice):
+def test_a_warning_that_groups_share_is_said_once_with_their_names(twice):
     message = twice.finding(twice.line("design.flash_known")).message
     (row,) = [row for row in answers_text(twice).splitlines() if message in row]
-    assert row == f"note: design.flash_known: MI355X server (air), 2027 and 2029: {message}"
+    assert row == f"warning: design.flash_known: MI355X server (air), 2027 and 2029: {message}"
 
 
 @pytest.mark.parametrize("shape", SHAPES)

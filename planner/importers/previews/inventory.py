@@ -50,7 +50,7 @@ def preview_inventory(path: Path, sized: EvaluatedDesign, answers: Answers, prog
 
 
 def _cells(sized: EvaluatedDesign, group: ListedGroup) -> list[Cell | Decision]:
-    year, price = "enter a year" if group.is_taken else "none", "catalog’s"
+    year, price = "needed" if group.is_taken else "none", "catalog’s"
     if own := next((each for each in group.alike if each.id == group.target), None):
         year = sized.text(own.span.first_year)
         if own.hardware.system.id == group.system and (paid := own.capital.servers.price).key in sized.entered:
