@@ -19,7 +19,7 @@ class Typeface:
         self.font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
         self._metrics = QFontMetricsF(self.font)
         self.pixels, self.height, self.ascent = pixels, self._metrics.height(), self._metrics.ascent()
-        self.width = lru_cache(2048)(self._width)
+        self.width, self._lines = lru_cache(2048)(self._width), lru_cache(512)(self._break)
 
     def _width(self, text: str) -> float:
         return self._metrics.horizontalAdvance(text)
@@ -29,7 +29,7 @@ class Typeface:
 
     def wrap(self, text: str, width: float, most_lines: int = 1000) -> list[str]:
         """The lines that the text takes. The last one allowed ends in an ellipsis if there is more."""
-        lines = [line for paragraph in text.splitlines() for line in self._break(paragraph, width)]
+        lines = [line for paragraph in text.splitlines() for line in self._lines(paragraph, width)]
         if len(lines) <= most_lines:
             return lines
         kept = max(most_lines - 1, 0)
