@@ -206,15 +206,19 @@ def vary_again(
     wanted: Sequence[str],
     held: Collection[str] = (),
 ) -> Mapping[str, Array]:
-    """`vary` for a search that follows most edits. Its last answer stands while nothing that it read has moved."""
-    path = lines_between(sheet, changes, wanted, held)
-    arrays = [np.asarray(change, dtype=np.float64) for change in changes.values()]
-    arrays.append(np.array([*values_between(sheet, values, changes, wanted, held).values()]))
-    given = (path, [(array.shape, array.tobytes()) for array in arrays])
+    """`vary` for a small search that follows most edits. It redoes only the lines that rest on a value that moved."""
+    path, taken = lines_between(sheet, changes, wanted, held), values_between(sheet, values, changes, wanted, held)
+    arrays = {key: np.asarray(change, dtype=np.float64) for key, change in changes.items()}
+    question = (path, [(array.shape, array.tobytes()) for array in arrays.values()])
     kept = sheet.varied.setdefault((tuple(changes), tuple(wanted)), LastAnswer())
-    if (last := kept.get()) is None or last[0] != given:
-        last = (given, vary(sheet, values, changes, wanted, held))
-        for array in last[1].values():
-            array.flags.writeable = False
-    kept.keep(last)
-    return cast(Mapping[str, Array], last[1])
+    if (last := kept.get()) is not None and last[0] == question:
+        moved = _positions(sheet.lines[key] for key, value in taken.items() if _differs(value, last[1][key]))
+        path, working = [line for line in path if line.ancestry & moved], last[1] | taken
+    else:
+        working = taken | arrays
+    with np.errstate(all="ignore"):
+        for line in path:
+            working[line.key] = line.expression.evaluate(working)
+    kept.keep((question, working))
+    shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
+    return {key: np.broadcast_to(working[key], shape) for key in wanted}

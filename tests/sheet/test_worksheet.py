@@ -144,8 +144,10 @@ def test_a_repeated_sweep_follows_whatever_it_reads(sheet):
 
     first = stalls({}, [50, 100])
     assert first["job.stall"].tolist() == [20, 10]
-    assert stalls({"job.nodes": 9}, [50, 100]) is first
-    assert stalls({"job.mtbf": 60}, [50, 100])["job.mtbf"].tolist() == [60, 60]
+    assert np.shares_memory(stalls({"job.nodes": 9}, [50, 100])["job.stall"], first["job.stall"])
+    moved = stalls({"job.mtbf": 60}, [50, 100])
+    assert moved["job.mtbf"].tolist() == [60, 60]
+    assert np.shares_memory(moved["job.stall"], first["job.stall"])
     assert stalls({"job.size": 2e12}, [50, 100])["job.stall"].tolist() == [40, 20]
     assert stalls({"job.size": 2e12}, [50, 200])["job.stall"].tolist() == [40, 10]
     assert stalls({"job.size": 2e12, "job.stall": 7}, [50, 200], {"job.stall"})["job.stall"].tolist() == [7, 7]
