@@ -170,7 +170,7 @@ class _Trials:
             changes = {hardware.host.cxl_memory.key: _DEFAULT}
         elif medium == FABRIC and hardware.fabric_memory is not None:
             changes = {hardware.fabric_memory.memory.key: _DEFAULT}
-        if sized.value_of(tiers.flash.in_use) and sized[hardware.flash.bought]:
+        if sized.value_of(tiers.flash.in_use) and sized[hardware.flash.chosen]:
             changes |= {s.key(DRIVE_SETTING): _DEFAULT, hardware.flash.extra_drives.key: _DEFAULT}
         return changes
 
@@ -236,13 +236,13 @@ class _Trials:
         }
         entered = base.entered.keys() - {held.key, item.price.key}
         first = vary(base.sheet, base.values, changes, [flash.drives.key, flash.stand_ins.key, item.price.key], entered)
-        bought = np.where(is_stock, first[flash.stand_ins.key] + extra, first[flash.drives.key])
+        chosen = np.where(is_stock, extra, first[flash.drives.key])
+        bought = chosen + np.where(is_stock, first[flash.stand_ins.key], 0)
         price = np.where(is_planned, base[item.price.key], first[item.price.key])
-        changes |= {flash.bought.key: bought, item.price.key: price}
+        changes |= {flash.chosen.key: chosen, flash.bought.key: bought, item.price.key: price}
         pays = next(rung.pays for rung in self.deployment.ladder.rungs if rung.tier is self.deployment.tiers.flash)
         found = vary(base.sheet, base.values, changes, [self.net.key, pays.key, flash.fits.key], entered)
-        is_order = np.where(is_stock, extra, bought) > 0
-        return np.where(is_order & (found[pays.key] != 0), found[self.net.key], np.nan), found[flash.fits.key]
+        return np.where((chosen > 0) & (found[pays.key] != 0), found[self.net.key], np.nan), found[flash.fits.key]
 
 
 def _in_gb(amount: float) -> str:

@@ -44,7 +44,7 @@ def test_a_system_is_no_longer_sold_by_its_own_mark_or_by_its_accelerators():
 def test_the_table_shows_no_accelerator_and_what_is_no_longer_sold(starter):
     table = catalog_table(System, [CPU, CATALOG.get(System, "dgx-a100")], starter)
     cpu, dgx = (dict(zip(table.columns, (cell.text for cell in row.cells), strict=True)) for row in table.rows)
-    assert (cpu["Accelerator"], cpu["GPUs a node"], cpu["Idle power (kW)"]) == ("none", "none", "≈ 0.17")
+    assert (cpu["Accelerator"], cpu["GPUs in a node"], cpu["Idle power (kW)"]) == ("none", "none", "≈ 0.17")
     assert (cpu["No longer sold"], dgx["No longer sold"]) == ("no", "yes")
 
 

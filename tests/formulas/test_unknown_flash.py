@@ -6,10 +6,12 @@ import pytest
 
 from planner.catalog.compute import System
 from planner.formulas.group.flash import USUAL_TB_PER_GPU
+from planner.plan.file import EXAMPLES
 from planner.report.pages.overview.concerns import own_concerns
 from planner.report.story.figure_caveats import on_capital
 from planner.report.studies.comparison.headline import comparison_answer
 from planner.sizing.editing import edit
+from planner.sizing.plan_files import open_plan
 from planner.studies.comparison import compare
 from tests.fleets import fleet
 
@@ -38,6 +40,16 @@ def test_extra_drives_and_other_drives_are_paid_for_too(unknown):
 def test_nothing_is_bought_or_assumed_for_owned_nodes():
     owned = edit(fleet("growing-campus"), {"owned_a.design.system": "mi355x-8-air"})
     assert (owned["owned_a.design.drives_bought"], owned["owned_a.design.flash"]) == (0, 0)
+
+
+@pytest.mark.parametrize("extra", [0, 2])
+def test_offload_is_charged_only_for_the_drives_that_it_adds(extra):
+    campus = open_plan(EXAMPLES / "growing-campus.plan.json")
+    (w,) = campus.parts.serving
+    flash, costs = campus.parts.hardware_of(w).flash, campus.parts.offload_costs[w]
+    on_flash = edit(campus, {campus.parts.serving[w].offload.depth.key: "flash", flash.extra_drives.key: str(extra)})
+    assert on_flash[flash.bought.key] == 4 + extra
+    assert on_flash[costs.price.key] == pytest.approx(2 * extra * DRIVE)
 
 
 def test_the_caveat_goes_with_the_cost(unknown):

@@ -128,5 +128,8 @@ def _fittings(bought: GroupCapital, tiers: Tiers, fitted: Line) -> Expr:
         for medium, item in media.items()
         if item is not None
     )
+    # Drives that stand in for unknown flash are bought with or without offload.
+    flash = bought.group.hardware.flash
+    drives = when(flash.bought > 0, items.drives.cost * flash.chosen / flash.bought, items.drives.cost)
     # A group with no nodes has no bill to scale, so the price is then unknown.
-    return when(tiers.host.in_use, total([*memory, when(tiers.flash.in_use, items.drives.cost, 0)]) * fitted / nodes, 0)
+    return when(tiers.host.in_use, total([*memory, when(tiers.flash.in_use, drives, 0)]) * fitted / nodes, 0)

@@ -33,6 +33,7 @@ class Flash:
     drive: Drive
     extra_drives: Input
     stand_ins: Line
+    chosen: Line
     bought: Line
     drives: Line
     drive_capacity: Line
@@ -100,9 +101,13 @@ def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr, gpus
         known_or(ceil(included / capacity), 0) + stand_ins + extra,
         "Those that the included flash amounts to, or that are bought in its place, and the extra ones.",
     )
+    chosen = s.line(
+        "drives_chosen", "Drives that upgrade a node", u.COUNT, extra if drive.id == STOCK_DRIVE else drives,
+        "The extra ones, or all if they are not the stock drive.",
+    )
     bought = s.line(
         "drives_bought", "Drives to buy for a node", u.COUNT,
-        stand_ins + extra if drive.id == STOCK_DRIVE else drives,
+        stand_ins + chosen if drive.id == STOCK_DRIVE else chosen,
         "Those that do not come with the node, or all if they are not the stock drive.",
     )
     bays = s.fact(
@@ -118,7 +123,7 @@ def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr, gpus
     if is_provided:
         known = s.under("Capital", Topic.BUDGET).checked_while(has_nodes).check(
             "flash_known", _KNOWN, is_known(included),
-            "The flash that comes with this system is unknown, so the cost includes {0} drives for each node.",
+            "The servers' built-in storage is unknown, so the cost includes {0} drives for each node.",
             stand_ins, severity=Severity.WARNING, fix=included, advice="Enter the flash that the vendor offers.",
         )
     else:
@@ -139,6 +144,6 @@ def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr, gpus
         "The rate of all of a node's drives working together.",
     )
     return Flash(
-        drive, extra, stand_ins, bought, drives, capacity, read, write, iops, power, endurance, node_capacity,
+        drive, extra, stand_ins, chosen, bought, drives, capacity, read, write, iops, power, endurance, node_capacity,
         node_read, node_write, included, bays, fits, known,
     )

@@ -87,8 +87,8 @@ def _fittings(plan: EvaluatedDesign, w: str) -> list[str]:
         orders.append(f"{in_all(cxl)}, {plan.text(cxl)} a node")
     if medium == FABRIC and attached is not None and plan[attached.units]:
         orders.append(f"{plan.number(attached.units)} × the unit quoted")
-    if plan.value_of(tiers.flash.in_use) and plan[flash.bought]:
-        orders.append(f"{in_all(flash.bought)} × {flash.drive.short_name}, {plan.number(flash.bought)} a node")
+    if plan.value_of(tiers.flash.in_use) and plan[flash.chosen]:
+        orders.append(f"{in_all(flash.chosen)} × {flash.drive.short_name}, {plan.number(flash.chosen)} a node")
     return orders
 
 

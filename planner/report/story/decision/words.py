@@ -37,8 +37,8 @@ def net_cost_meaning(sized: EvaluatedDesign) -> str:
     if not ranks_on_demand(sized):
         return "An H100-hour is the work that one NVIDIA H100 GPU does in an hour."
     return (
-        "Net cost is purchases, running costs and any rent, less what the equipment is still worth at the end, "
-        f"with later years discounted at {sized.text(sized.parts.budget.cash.discount_rate)} a year."
+        "Net cost, or the cost to meet the demand, is purchases, running costs and any rent, less the equipment's "
+        f"final worth, with later years discounted at {sized.text(sized.parts.budget.cash.discount_rate)} a year."
     )
 
 
