@@ -100,7 +100,7 @@ def _last_or_starter(library: Catalog) -> tuple[EvaluatedDesign, Path | None, st
         try:
             return open_plan(last, library=library), last, ""
         except InputError as problem:
-            cause = str(problem)
+            cause = messages.in_words(problem)
             settings.forget_last_plan()
     return open_plan(library=library), None, cause
 
@@ -144,7 +144,7 @@ def run(path: Path | None, *, has_terminal: bool, why_no_window: Callable[[], st
         if has_terminal or path is None:
             raise
         window = open_window()
-        messages.show_problem(window, "The plan was not opened.", str(problem))
+        messages.show_problem(window, "The plan was not opened.", messages.in_words(problem))
     application.window = window
     application.styleHints().colorSchemeChanged.connect(apply_chosen_theme)
     sys.excepthook = FaultReporter(window)

@@ -55,6 +55,7 @@ class MenuTargets:
     tabs: QTabWidget
     commit_typing: Callable[[], None]
     start_guide: Callable[[], None]
+    change_answers: Callable[[], None]
     new_blank_plan: Callable[[], None]
     find_what_to_buy: Callable[[], None]
     import_file: Callable[[], None]
@@ -132,6 +133,7 @@ class Menus(QObject):
         for kind, name in KIND_NAMES.items():
             self._add(menu, f"Add {name}…", partial(self._targets.add_workload, kind))
         menu.addSeparator()
+        self.answers = self._add(menu, "Change answers in the &guide…", self._targets.change_answers, "Ctrl+Shift+G")
         self._add(menu, "&Find what to buy", self._targets.find_what_to_buy)
         self._add(menu, "List the &warnings", self._targets.status.show_problems, "F8")
         self._add(menu, "Review newer &catalog values…", self._targets.review_updates)

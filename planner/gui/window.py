@@ -14,7 +14,7 @@ from planner.files import read_json_object
 from planner.gui import settings
 from planner.gui.catalog.model_entry import ModelEntry
 from planner.gui.document import Document
-from planner.gui.files.open_and_save import PlanFiles
+from planner.gui.files.open_and_save import PlanFiles, blank
 from planner.gui.menus import BRIEF_WORKBOOK, Menus, MenuTargets
 from planner.gui.tabs.base import SHORT_SCREEN, LazyTab
 from planner.gui.tabs.overview import OverviewTab
@@ -26,6 +26,7 @@ from planner.plan.document import WorkloadKind
 from planner.plan.file import PLAN_SIZE_LIMIT, PLAN_SUFFIX
 from planner.report.pages.overview.concerns import Study
 from planner.sheet import Topic
+from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.sizing.plan_files import catalog_updates
 from planner.version import PRODUCT
 
@@ -124,9 +125,20 @@ class MainWindow(QMainWindow):
             tab.workloads.choose(workload_id)
 
     def start_guide(self) -> None:
+        self._open_guide(blank(self.document.sized.library), self.files.new_from_answers, again=False)
+
+    def change_answers(self) -> None:
+        def take(sized: EvaluatedDesign) -> bool:
+            self.document.apply(sized, "Change the guide's answers")
+            return True
+
+        self.commit_typing()
+        self._open_guide(self.document.sized, take, again=True)
+
+    def _open_guide(self, start: EvaluatedDesign, take: Callable[[EvaluatedDesign], bool], *, again: bool) -> None:
         from planner.gui.guide import Guide
 
-        guide = Guide(self, self.document.sized.library, self.files.new_from_answers)
+        guide = Guide(self, start, take, again=again)
         guide.accepted.connect(partial(self.show_tab, OVERVIEW))
         guide.open()
 
@@ -214,6 +226,7 @@ class MainWindow(QMainWindow):
             tabs=self.tabs,
             commit_typing=self.commit_typing,
             start_guide=self.start_guide,
+            change_answers=self.change_answers,
             new_blank_plan=self.new_blank_plan,
             find_what_to_buy=self.find_what_to_buy,
             import_file=self.import_file,
@@ -247,6 +260,7 @@ class MainWindow(QMainWindow):
         tab.study_wanted.connect(self.show_study)
         tab.search_wanted.connect(self.find_what_to_buy)
         tab.guide_wanted.connect(self.start_guide)
+        tab.answers_wanted.connect(self.change_answers)
         return tab
 
     def _page_tab(self, topic: Topic) -> QWidget:

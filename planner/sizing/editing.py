@@ -45,7 +45,7 @@ def edit(
         plan = _with_value(plan, parts.sheet, key, text, this_design_only)
     edited = size_built(plan, sized.library, parts, sized)
     if len(plan.designs) > 1 and _may_spoil_other_designs(sized, lines):
-        size_all(edited)
+        size_all(edited, before=sized)
     return edited
 
 
@@ -134,8 +134,9 @@ def _with_presets_written(sheet: Sheet, texts: dict[str, str | None]) -> dict[st
             name = (text or "").lower()
             if name not in menu.presets:
                 raise InputError(
-                    f"{key} ({menu.label}): {name[:40]!r} is not one of "
-                    f"{', '.join(menu.presets)}.{did_you_mean(name, menu.presets)}"
+                    f"{name[:40]!r} is not one of {', '.join(menu.presets)}.{did_you_mean(name, menu.presets)}",
+                    key=key,
+                    label=menu.label,
                 )
             written.update(menu.presets[name].values)
     return written | {key: text for key, text in texts.items() if key not in sheet.menus}

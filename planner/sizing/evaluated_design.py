@@ -1,6 +1,7 @@
 """One design of a plan, evaluated."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -239,12 +240,36 @@ def _refusal(sized: EvaluatedDesign, check: Check) -> InputError:
     return InputError(cause, key=line.key, label=line.label)
 
 
-def size_all(sized: EvaluatedDesign) -> list[EvaluatedDesign]:
-    """Every design of the plan, in order."""
+class OtherDesignRefused(InputError):
+    """The command line names the design and the line by their keys, and the window as its own lists do."""
+
+    def __init__(self, problem: InputError, design: Design, shown_as: str) -> None:
+        super().__init__(f"in the design {design.name or design.id}: {problem}")
+        self.problem, self.shown_as = problem, shown_as
+
+    @property
+    def in_window(self) -> str:
+        line = f"{self.problem.label}: " if self.problem.key else ""
+        return (
+            f"Design {self.shown_as} stands in the way. {line}{self.problem.in_window} "
+            "To change or delete that design, pick it in the toolbar's Design list."
+        )
+
+
+def size_all(sized: EvaluatedDesign, before: EvaluatedDesign | None = None) -> list[EvaluatedDesign]:
+    """Every design of the plan, in order. One that is refused takes its title from `before` the change."""
     designs = []
     for design in sized.plan.designs:
         try:
             designs.append(sized if design.id == sized.design.id else size(sized.plan, design.id, sized.library, sized))
         except InputError as problem:
-            raise InputError(f"in the design {design.name or design.id}: {problem}") from None
+            raise OtherDesignRefused(problem, design, _as_listed(sized.plan, design, before)) from None
     return designs
+
+
+def _as_listed(plan: Plan, design: Design, before: EvaluatedDesign | None) -> str:
+    title = design.name
+    if not title and before is not None:
+        with suppress(InputError):
+            title = size(before.plan, design.id, before.library, before).title
+    return f"{plan.designs.index(design) + 1} of {len(plan.designs)}" + f", “{title}”," * bool(title)

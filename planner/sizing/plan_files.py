@@ -9,7 +9,7 @@ from planner.errors import InputError
 from planner.plan.document import Plan
 from planner.plan.file import STARTER, read_plan
 from planner.records import record
-from planner.sizing.evaluated_design import EvaluatedDesign, size, size_all
+from planner.sizing.evaluated_design import EvaluatedDesign, OtherDesignRefused, size, size_all
 
 
 @record
@@ -24,6 +24,19 @@ class CatalogUpdate:
         return not (isinstance(own, Price) and isinstance(other, Price) and own.price_date > other.price_date > "")
 
 
+class _Unopened(InputError):
+    def __init__(self, place: Path | str, problem: InputError) -> None:
+        super().__init__(f"{place}: {problem}")
+        # No list in the window has the designs of a plan that did not open, so only the cause is told.
+        cause = problem.problem if isinstance(problem, OtherDesignRefused) else problem
+        design = f"in design {problem.shown_as.rstrip(',')}: " if isinstance(problem, OtherDesignRefused) else ""
+        self._in_words = f"{place}: {design}{f'{cause.label}: ' if cause.key else ''}{cause.in_window}"
+
+    @property
+    def in_window(self) -> str:
+        return self._in_words
+
+
 def open_plan(
     path: Path | None = None, design_id: str | None = None, library: Catalog | None = None
 ) -> EvaluatedDesign:
@@ -33,7 +46,7 @@ def open_plan(
         sized = size(plan, design_id, library)
         size_all(sized)
     except InputError as problem:
-        raise InputError(f"{path or 'The starter plan'}: {problem}") from None
+        raise _Unopened(path or "The starter plan", problem) from None
     return sized
 
 

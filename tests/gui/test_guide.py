@@ -10,11 +10,18 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QProgressDialog, QPushButton
 
 from planner.catalog.compute import System
+from planner.errors import InputError
 from planner.gui.files.import_dialog import ImportDialog
+from planner.gui.files.open_and_save import blank
 from planner.gui.guide import DISCARD, OPEN_ANYWAY, Guide
+from planner.gui.guide.work import REMOVE
 from planner.gui.presentation.picker import SlidePicker
 from planner.gui.window import OVERVIEW
+from planner.plan.file import EXAMPLES
+from planner.plan.structure import add_workload
+from planner.sizing.editing import edit
 from planner.studies.comparison import compare
+from planner.studies.first_plan import completed, reopened
 from planner.studies.ranking import Standing, standing
 from planner.studies.recommendation import recommend
 
@@ -26,9 +33,9 @@ THIS_YEAR = date.today().year
 class Newcomer:
     """Counts the values that it types."""
 
-    def __init__(self, qtbot, window):
+    def __init__(self, qtbot, window, *, again=False):
         self.qtbot, self.typed = qtbot, 0
-        self.click(window.current_tab().guide)
+        self.click(window.current_tab().answers if again else window.current_tab().guide)
         self.guide = window.findChild(Guide)
         self.activate()
 
@@ -100,7 +107,10 @@ def test_the_growing_campus_from_first_launch_to_a_deck_in_at_most_25_typed_valu
     user.fill("DGX A100", "6", "2022")
     assert "they do not count" in guide.assumed.text()
     user.fill(str(THIS_YEAR + 2), "four-GPU L40S", "10", "2024", str(THIS_YEAR + 3))
+    guide.step.storage.editors()[0].setFocus()
+    user.fill("750")
     user.click(guide.next)
+    user.fill(None)
     user.press(Key.Key_Space)
     user.fill(None, "450,000")
     user.press(Key.Key_Space)
@@ -122,6 +132,7 @@ def test_the_growing_campus_from_first_launch_to_a_deck_in_at_most_25_typed_valu
     assert sized["pool.gpu_time"] * 8760 == pytest.approx(450_000) and sized["pool.peak_gpus"] == 69
     assert (sized["serve.people"], sized["demand.growth"], round(sized["train.parameters"], -10)) == (5000, 0.25, 70e9)
     assert (sized["budget.available_0"], sized["budget.available_2"]) == (2.5e6, 1.5e6)
+    assert sized["storage.fast_owned"] == 750e12
     assert sized["cash.capital_0"] <= 2.5e6 and 0 < sized["budget.capital_all_years"] <= 4e6
     assert all(sized[f"site.it_power_{y}"] <= 180e3 and sized[f"site.racks_{y}"] <= 8 for y in range(1, 6))
     order = compare(sized).order
@@ -230,3 +241,94 @@ def test_cancelling_the_search_or_the_guide_loses_nothing(qtbot, window, user, a
 def test_file_new_offers_the_guide_first(window):
     window.commands.new.actions()[0].trigger()
     assert window.findChild(Guide).isVisible()
+
+
+def test_the_first_step_asks_for_fast_storage_and_states_no_amount_that_the_work_would_change(user):
+    guide = user.guide
+    assert "You have no fast storage" in guide.assumed.text()
+    user.fill("DGX A100", "6", str(THIS_YEAR))
+    assert "taken to have all that your servers need" in guide.assumed.text() and "TB" not in guide.assumed.text()
+    (storage,) = guide.step.storage.editors()
+    assert storage.isVisible() and storage in guide.step.controls()
+    storage.setFocus()
+    user.fill("0")
+    assert guide.draft.sized["storage.fast_owned"] == 0 and "You have no fast storage" in guide.assumed.text()
+
+
+def test_the_work_is_asked_for_a_named_year_which_can_be_set_beside_it(user):
+    guide = user.guide
+    user.click(guide.next)
+    user.fill(None)
+    user.press(Key.Key_Space)
+    user.fill(None, "450,000", None, None, "25%")
+    year, _, hours, *_ = guide.step.controls()
+    assert hours.accessibleName() == f"GPU-hours a year, in {THIS_YEAR + 1}"
+    assert "450,000 GPU-hours become 562,500." in guide.assumed.text()
+    year.setFocus(Qt.FocusReason.TabFocusReason)
+    user.fill(str(THIS_YEAR))
+    assert hours.accessibleName() == f"GPU-hours a year, in {THIS_YEAR}" and "become" not in guide.assumed.text()
+
+
+@pytest.fixture
+def campus(window):
+    window.files.new(EXAMPLES / "growing-campus.plan.json")
+    return window
+
+
+def test_answers_are_changed_in_one_undo_step_that_keeps_all_else(qtbot, campus, few_systems):
+    document = campus.document
+    document.apply(add_workload(document.sized.plan, "pool", "Research"), "")
+    document.edit({"site.energy_price": "0.2", document.sized.parts.first.capital.servers.price.key: "300k"})
+    before, steps = document.sized.plan, document.history.count()
+    user = Newcomer(qtbot, campus, again=True)
+    user.click(user.guide.next)
+    user.click(user.guide.next)
+    user.fill("12")
+    user.click(user.guide.next)
+    with qtbot.waitSignal(user.guide.accepted, timeout=PATIENCE_MS):
+        user.click(user.guide.next)
+    after = document.sized.plan
+    assert after.values.items() >= (before.values | {"site.rack_positions": "12"}).items()
+    assert after.designs[: len(before.designs)] == before.designs
+    kept = ("name", "workloads", "owned", "funders", "own_lines", "quotes", "retired_ids")
+    assert [getattr(after, name) for name in kept] == [getattr(before, name) for name in kept]
+    assert compare(document.sized).order[0] is document.sized and document.history.count() == steps + 1
+    document.history.undo()
+    assert document.sized.plan == before
+
+
+def test_a_new_first_year_in_the_guide_moves_only_the_designs_that_it_would_spoil(qtbot, campus):
+    before = campus.document.sized
+    user = Newcomer(qtbot, campus, again=True)
+    user.click(user.guide.next)
+    user.fill("2026")
+    sized = user.guide.draft.sized
+    assert (sized.calendar_year(1), before["purchase_b.design.first_year"]) == (2026, 2031)
+    assert (sized["purchase_a.design.first_year"], sized["purchase_b.design.first_year"]) == (2028, 2030)
+    assert sized.plan.design("design_b") == before.plan.design("design_b")
+
+
+def test_work_that_the_plan_had_is_removed_only_after_a_question(qtbot, campus, answers):
+    user = Newcomer(qtbot, campus, again=True)
+    user.click(user.guide.next)
+    tick, draft = user.guide.step.ticks["inference"], user.guide.draft
+    tick.click()
+    assert tick.isChecked() and not draft.is_modified and "goes with it" in answers.asked[-1]
+    answers.append(REMOVE)
+    tick.click()
+    assert not draft.sized.parts.serving and "serve" in draft.sized.plan.retired_ids
+
+
+def test_a_peak_that_the_guide_worked_out_follows_new_hours_and_an_entered_one_stays(window):
+    first = completed(blank(window.document.sized.library))
+    for start, peak in ((first, 69), (edit(first, {"pool.peak_gpus": "200"}), 200)):
+        assert completed(edit(reopened(start), {"pool.gpu_time": "450000"}))["pool.peak_gpus"] == peak
+
+
+def test_a_design_out_of_view_that_refuses_a_value_is_named_without_keys(campus, type_in):
+    campus.document.select_design("design_b")
+    note = type_in(campus, "budget.first_year", "2026").note.text()
+    assert note.startswith("Design 1 of 4, “MI355X in three steps”, stands in the way. First year of service: ")
+    assert "Design list" in note and "_" not in note
+    with pytest.raises(InputError, match=r"purchase_b\.design\.first_year"):
+        campus.document.edit({"budget.first_year": "2026"})

@@ -1,4 +1,4 @@
-"""The short guide from nothing to a recommended design. It works on a draft, so the open plan stays until the end."""
+"""The short guide to a recommended design. It works on a draft, so the open plan stays as it is until the end."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,9 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QPushButton, QStackedWidget, QWidget
 
-from planner.catalog.library import Catalog
-from planner.gui.document import Document
-from planner.gui.files.open_and_save import blank
+from planner.gui.guide.draft import Draft
 from planner.gui.guide.equipment import EquipmentStep
 from planner.gui.guide.limits import MoneyStep, RoomStep
 from planner.gui.guide.step import Step, plain_button
@@ -28,24 +26,27 @@ from planner.studies.first_plan import completed, with_shortlist
 from planner.studies.recommendation import recommend
 
 FIND, OPEN_ANYWAY, DISCARD = "Find what to buy", "Open the plan anyway", "Discard the answers"
-_SIZE = (820, 560)
+_SIZE = (820, 660)
 _FRAME = 60
 
 
 class Guide(QDialog):
-    def __init__(self, parent: QWidget, library: Catalog, take: Callable[[EvaluatedDesign], bool]) -> None:
-        """`take` opens the finished plan, and says whether the user let it."""
+    def __init__(
+        self, parent: QWidget, start: EvaluatedDesign, take: Callable[[EvaluatedDesign], bool], *, again: bool = False
+    ) -> None:
+        """`take` opens the finished plan, and says whether the user let it. With `again`, `start` holds answers."""
         super().__init__(parent)
-        self.draft, self._take = Document(blank(library), self), take
+        self.draft, self._take = Draft(start, self), take
         self._found: EvaluatedDesign | None = None
-        self._answered: set[Step] = set()
         self._money = MoneyStep(self.draft)
         self.steps = (EquipmentStep(self.draft), WorkStep(self.draft), RoomStep(self.draft), self._money)
+        self._answered: set[Step] = set(self.steps) if again else set()
         self._pages, self._names = QStackedWidget(), [label() for _ in self.steps]
         self.question, self.advice = label(role="answer"), label(role="muted", wrap=True)
         self.assumed, self.obstacle = label(wrap=True), AnswerBanner()
         self.back, self.skip, self.next = plain_button("Back"), plain_button("Skip this step"), plain_button("")
         self.cancel = plain_button("Cancel")
+        self.setWindowTitle("Change your answers" if again else "A first plan")
         self._lay_out()
         self.back.clicked.connect(lambda: self.go_to(self._pages.currentIndex() - 1))
         self.skip.clicked.connect(self.go_on)
@@ -168,6 +169,5 @@ class Guide(QDialog):
         )
         rows.setStretchFactor(self._pages, 1)
         self.setLayout(rows)
-        self.setWindowTitle("A first plan")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(_SIZE[0], min(_SIZE[1], self.screen().availableSize().height() - _FRAME))

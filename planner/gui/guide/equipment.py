@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from planner.catalog.compute import System
 from planner.errors import InputError
 from planner.gui.document import Document
-from planner.gui.guide.step import Step, plain_button
+from planner.gui.guide.notes import equipment_notes
+from planner.gui.guide.step import Questions, Step, plain_button
 from planner.gui.inputs.editors import Option, SearchBox, ValueEdit
 from planner.gui.widgets.basics import IconButton, label, row, set_state
-from planner.report.assumed import about_equipment
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.sizing.group_editing import (
     Column,
@@ -35,6 +35,7 @@ _HEADINGS = {
     Column.LAST_YEAR: "Last year of use",
 }
 _NUMBER_WIDTH = 110
+_STORAGE = "Fast shared storage that you have, such as Lustre or GPFS (0 if none)"
 
 
 class ServerRow:
@@ -73,10 +74,10 @@ class ServerRow:
 
 class EquipmentStep(Step):
     name, question = "What you have", "What do you have today?"
-    advice = "One row for each kind of GPU server that you own. If you own none, skip this step."
+    advice = "One row for each kind of GPU server that you own, then your storage. If you own neither, skip this step."
 
     def __init__(self, draft: Document) -> None:
-        super().__init__(draft, about_equipment)
+        super().__init__(draft, equipment_notes)
         self.rows: list[ServerRow] = []
         self.paste, self.note = plain_button("Paste from a spreadsheet"), label(role="muted", wrap=True)
         self.paste.setToolTip("Copy rows with a system, a number of servers and a year, then press this")
@@ -86,7 +87,9 @@ class EquipmentStep(Step):
         self._grid.setColumnStretch(0, 1)
         for place, heading in enumerate(_HEADINGS.values()):
             self._grid.addWidget(label(heading, "muted"), 0, place)
-        self.hold(self._grid, self.note, row(self.paste, self.listing, None))
+        self.storage = Questions(draft)
+        self.storage.setContentsMargins(0, 10, 0, 0)
+        self.hold(self._grid, self.note, row(self.paste, self.listing, None), self.storage)
         self.paste.clicked.connect(self._paste)
 
     def refresh(self) -> None:
@@ -100,11 +103,13 @@ class EquipmentStep(Step):
             each.show_group(sized, groups[place] if place < len(groups) else None)
             for widget in (*each.editors.values(), each.remove):
                 widget.setVisible(place < len(groups))
+        key = sized.parts.site.gear.fast_storage_owned.key
+        self.storage.ask([key], {key: _STORAGE})
         self._say("")
 
     def controls(self) -> list[QWidget]:
         editors = (editor for each in self.rows for editor in each.editors.values())
-        return [*editors, self.paste, self.listing, *(each.remove for each in self.rows)]
+        return [*editors, self.paste, self.listing, *self.storage.editors(), *(each.remove for each in self.rows)]
 
     def systems(self) -> list[Option]:
         systems = self.draft.sized.catalog.all(System)

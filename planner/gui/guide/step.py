@@ -1,6 +1,6 @@
 """What the steps of the guide share: a question, its inputs, and what is assumed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtWidgets import QLayout, QPushButton, QScrollArea, QWidget
 
@@ -47,8 +47,11 @@ class Step(QScrollArea):
 class Questions(Form):
     """Inputs of the draft, by key."""
 
-    def ask(self, keys: Sequence[str]) -> None:
+    def ask(self, keys: Sequence[str], captions: Mapping[str, str] | None = None) -> None:
         self.show_group(Group("", tuple(keys)))
+        for key, caption in (captions or {}).items():
+            self.fields[key].asked_as = caption
+            self.fields[key].refresh()
 
     def editors(self) -> list[QWidget]:
         return [field.editor for field in self.fields.values()]

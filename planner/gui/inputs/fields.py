@@ -91,6 +91,8 @@ class Field(QWidget):
         self._shown: object = None
         self.marks_scope = False
         """For a form that says what the mark means."""
+        self.asked_as = ""
+        """For a form that has its own words for the line."""
         self._is_named_by_year, self._is_wide = False, wide
         self.caption.setBuddy(editor)
         self.caption.setContentsMargins(0, 0, 3, 0)
@@ -125,7 +127,7 @@ class Field(QWidget):
         """Touches the widgets only if something about this field has changed, or a note is showing."""
         sized = self.document.sized
         about, line = sized.sheet.menus.get(self.key) or sized.line(self.key), self._line(sized)
-        name = field_label(sized, about) if isinstance(about, Line) else about.label
+        name = self.asked_as or (field_label(sized, about) if isinstance(about, Line) else about.label)
         is_marked = self.marks_scope and len(sized.plan.designs) > 1 and belongs_to_design(sized, line)
         if (state := (self._state(sized), name, is_marked)) == self._shown and self.note.isHidden():
             return

@@ -52,6 +52,7 @@ class OverviewTab(LiveTab):
     study_wanted = Signal(object)
     search_wanted = Signal()
     guide_wanted = Signal()
+    answers_wanted = Signal()
 
     def __init__(self, document: Document, *, welcomes: bool = False) -> None:
         super().__init__(document)
@@ -66,6 +67,7 @@ class OverviewTab(LiveTab):
         self.cards, self.options = [ChartCard() for _ in CHARTS], ChartCard()
         self._lists, self._cover = QWidget(), _Cover(self.options.view)
         self.search, self.guide = QPushButton("Find what to buy"), QPushButton("Start with the guide")
+        self.answers = QPushButton("Change answers…")
         self.welcome = self._welcome()
         self._lay_out()
         self.welcome.setVisible(welcomes)
@@ -75,6 +77,7 @@ class OverviewTab(LiveTab):
         self.concerns.line_wanted.connect(self._follow)
         self.search.clicked.connect(self.search_wanted)
         self.guide.clicked.connect(self.guide_wanted)
+        self.answers.clicked.connect(self.answers_wanted)
         document.replaced.connect(self.welcome.hide)
         if welcomes:
             QTimer.singleShot(0, self.guide, self.guide.setFocus)
@@ -171,10 +174,11 @@ class OverviewTab(LiveTab):
 
     def _lay_out(self) -> None:
         self.search.setToolTip("Search for the purchases that meet the demand at least cost")
+        self.answers.setToolTip("Open this plan in the guide, to change what you have, run and can spend")
         purchases_heading, footnote = label(self.purchases.accessibleName(), "heading"), label(FOOTNOTE, "muted")
         for text in (self.title, purchases_heading, self._concerns_heading, footnote):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        heading = row(self.title, self.search)
+        heading = row(self.title, self.answers, self.search)
         heading.setStretch(0, 1)
         bought = card(column(purchases_heading, self.purchases, margin=6, spacing=2))
         lists = row(bought, card(column(self._concerns_heading, self.concerns, margin=6, spacing=2)))
