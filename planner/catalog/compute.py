@@ -76,7 +76,7 @@ class Accelerator(Product):
             return ""
         both = f"The label says {describe(label, u.GB)}, and software sees {describe(usable, u.GB)}"
         if usable > label:
-            return f"{both}: the label counts GiB (1.07 GB each), and the driver keeps a little."
+            return f"{both}: it is the same memory, since the label's “GB” are the 7% larger GiB."
         return f"{both}: the rest is held back, as for the driver, error correction or a CPU that shares it."
 
     def routing_time(self) -> Fact:

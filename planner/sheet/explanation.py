@@ -15,6 +15,16 @@ from planner.sheet.printing import Text, fill_in
 from planner.sheet.result import Key, Result
 from planner.sheet.sources import Confidence, Source
 
+_OPPOSITES = {
+    op.AT_MOST: "{0} > {1}",
+    op.AT_LEAST: "{0} < {1}",
+    op.ABOVE: "{0} ≤ {1}",
+    op.BELOW: "{0} ≥ {1}",
+    op.EQUAL: "{0} is not {1}",
+    op.IS_KNOWN: "{0} is unknown",
+    op.NOT: "{0}",
+}
+
 
 @record
 class Explanation:
@@ -42,8 +52,7 @@ def explain(result: Result, key: Key, name: Callable[[Line], str] = attrgetter("
     # Of a list of alternatives, only the one that holds is worth reading.
     decided = [(c, holds) for c, holds in decided if holds or not (isinstance(line, Outcome) or _picks_a_word(c))]
     conditions = [
-        ("" if holds else "not: ") + _words(_branches_taken(condition, result, []), name, currency).text
-        for condition, holds in decided
+        _condition_words(_branches_taken(condition, result, []), holds, name, currency) for condition, holds in decided
     ]
     read = (taken, *(c for c, _ in decided), *[line.expression] * (line.spelled_out is not None))
     return Explanation(
@@ -57,6 +66,16 @@ def explain(result: Result, key: Key, name: Callable[[Line], str] = attrgetter("
         estimates=tuple(result.rests_on(line, Confidence.ESTIMATE)),
         remark=_remark(result, line),
     )
+
+
+def _condition_words(condition: Expr, holds: bool, name: Callable[[Line], str], currency: str) -> str:
+    """One that does not hold is turned round, so that it reads as a fact."""
+    if holds:
+        return _words(condition, name, currency).text
+    if isinstance(condition, Call) and condition.operator in _OPPOSITES:
+        arguments = (_words(argument, name, currency).text for argument in condition.arguments)
+        return _OPPOSITES[condition.operator].format(*arguments)
+    return f"it is not so that {_words(condition, name, currency).text}"
 
 
 def _as_read(line: Formula, result: Result) -> Expr:

@@ -45,6 +45,12 @@ class TurningPoint:
     winner: Option
     """What is cheapest just beyond that value."""
 
+    @property
+    def gap(self) -> float:
+        """From the plan, as the least whole percentage at which the winner has changed. The search rounds so too."""
+        exact = self.value / self.lever.planned - 1
+        return math.copysign(max(math.ceil(round(100 * abs(exact), 6)), 1) / 100, exact)
+
 
 def growth_lever(comparison: Comparison) -> Lever:
     line = comparison.renter.parts.demand.needs.growth

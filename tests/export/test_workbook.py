@@ -135,7 +135,7 @@ def test_a_failed_check_quotes_the_new_figures_and_reaches_the_summary(sized, re
     values, capital = all_values(recalculated["nodes"]), with_changes(sized, CHANGES["nodes"])["budget.capital"]
     assert any(f"${capital:,.0f}" in str(text) for at, text in values.items() if at.startswith("Checks!"))
     summary = [str(text) for at, text in values.items() if at.startswith("Summary!")]
-    assert "problem" in summary
+    assert "Checks: problem" in summary
     assert any(text.startswith("First problem: ") and "Building work" in text for text in summary)
 
 

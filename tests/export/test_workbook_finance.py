@@ -135,7 +135,7 @@ def test_names_stay_text_and_each_sheet_is_one_page(path, recalculated):
     assert all(sheet.page_setup.fitToHeight == 1 for sheet in (*sheets, book["Recharge rate"], book["Who pays"]))
     labels = [label for label, _ in rows(recalculated["changed"], "Who pays")]
     assert {f"Less: {name}" for name in NAMES} <= set(labels)
-    assert any(label.endswith(f"running costs from {NAMES[-1]}.") for label in labels)
+    assert any(label.endswith(f"pass from {NAMES[-1]} to the institution.") for label in labels)
 
 
 def test_every_year_that_is_shown_is_a_fiscal_one(path):

@@ -27,3 +27,9 @@ def test_only_exchanges_that_cross_the_spines_are_slowed(starter):
     assert blocked["train.ring_rate"] == approx(free["train.ring_rate"] / 4)
     assert blocked["train.run_time"] > free["train.run_time"]
     assert edit(starter, {"fabric.oversubscription": "4"})["train.run_time"] == starter["train.run_time"]
+
+
+@pytest.mark.parametrize(("nodes", "switches", "cables"), [(1, 0, 0), (2, 1, 16)])
+def test_a_lone_node_buys_no_compute_fabric(bare, nodes, switches, cables):
+    design = edit(bare, {"design.system": "dgx-h100", "design.nodes": str(nodes)})
+    assert (design["fabric.leaf_switches"], design["fabric.node_links"]) == (switches, cables)

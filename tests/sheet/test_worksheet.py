@@ -96,6 +96,10 @@ def test_an_explanation_shows_only_the_branch_taken(sheet):
     assert why.estimates == (sheet["job.rate"],)
 
 
+def test_a_condition_that_does_not_hold_is_turned_round(starter):
+    assert "Demand met, year 1 ≥ 1" in explain(starter, "demand.runs_out").conditions
+
+
 def test_an_entered_value_takes_its_range_along_and_is_no_longer_an_estimate(sheet):
     result = result_of(sheet, rate=100e9)
     assert result.range("job.rate") == (50e9, 200e9)

@@ -41,7 +41,7 @@ def test_held_layouts_are_said_to_be_held_and_can_be_solved_again(starter):
     assert held.at({"train.sequence": sequences}) != pytest.approx(typed)
     assert "stay as planned" in held_note(held)
     chart = sweep_chart(WhatIfQuestion(held, [span_of(starter, "train.sequence")]), {"train.sequence": 4096})
-    assert "GPU splits as planned" in chart.finding
+    assert "with models split as planned" in chart.finding
 
 
 def test_seeking_finds_the_break_even_that_the_worksheet_derives(starter):

@@ -91,6 +91,6 @@ def rental_price(s: Section, picker: Picker, basis: Basis, cloud: Cloud, name: s
 def check_rent_dates(s: Section, cloud: Cloud) -> None:
     s.check_each(
         "rents_fresh", "No rent is over three months old", cloud.old_rents or {"": holds(True)},
-        "Rents can move by half in three months, and these are older: {failing}.",
+        "Rents can move by half in three months, and the cloud prices used are older than that: {failing}.",
         Severity.NOTE, advice="Enter today's.",
     )

@@ -11,10 +11,11 @@ from planner.formulas.demand.pools import Pool
 from planner.formulas.group.hardware import Hardware
 from planner.formulas.group.service import Group
 from planner.formulas.line_group import line_group
-from planner.sheet import Expr, Line, Topic, any_of, is_known, known_or, total, when
+from planner.sheet import Expr, Line, Severity, Topic, any_of, is_known, known_or, total, when
 from planner.sheet import units as u
 
 _SPEED_HELP = "For each GPU, relative to the rented system. 0 where it does not fit, or misses a latency target."
+_POOR = 0.5
 
 
 @line_group
@@ -57,6 +58,14 @@ def suitability(
         "Above 1 where the plan's models run better here than the relative speed says, and below where they run "
         "worse or not at all. Override it for a group kept for one kind of work.",
     )
+    if group.owned and pools and speeds and len(fleet) > 1:
+        s.check(
+            "suits_mix", "These nodes suit the mix of work", any_of(hardware.gpus <= 0, known_or(share, 1) >= _POOR),
+            "These nodes count for only {0} of their speed on general work: every group is taken to run the whole "
+            "mix of work, and they run some of it slowly or not at all.",
+            share, severity=Severity.NOTE, fix=share,
+            advice="If you keep them for the work that suits them, raise their suitability.",
+        )
     capacity = s.line(
         "capacity", "Capacity of this group", H100S,
         when(hardware.gpus > 0, hardware.gpus * hardware.relative_speed * share, 0),

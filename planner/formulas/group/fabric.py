@@ -75,8 +75,8 @@ def compute_fabric(group: Group, picker: Picker) -> Fabric:
     )
     ports = s.line(
         "node_ports", "Node ports in a plane", LINKS,
-        hardware.nodes * known_or(rails, 0),
-        "One for each rail of each node.",
+        when(hardware.nodes > 1, hardware.nodes, 0) * known_or(rails, 0),
+        "One for each rail of each node. A lone node has nothing to be joined to.",
     )
     s.check(
         "ports_known", "The nodes' compute ports are known", is_known(rails),

@@ -44,7 +44,10 @@ def one_more(sized: EvaluatedDesign) -> str:
     if not binding:
         return ""
     nodes = sized[headroom.nodes] + sized[group.hardware.nodes_per_unit]
-    return f"{said(sized, nodes, group.hardware.nodes)} would take {' and '.join(map(sized.text, binding))}."
+    taken = " and ".join(map(sized.text, binding))
+    if sized.is_fleet:
+        return f"With {said(sized, nodes, group.hardware.nodes)}, the whole fleet would take {taken}."
+    return f"{said(sized, nodes, group.hardware.nodes)} would take {taken}."
 
 
 def limits_chart(sized: EvaluatedDesign, _: str = "") -> Chart:

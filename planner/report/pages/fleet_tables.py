@@ -4,6 +4,7 @@ import math
 
 from planner.report.page import Cell, Row, Table, TableId, TableMaker, line_cell
 from planner.report.pages.fleet_groups import KINDS, with_nodes, year_name
+from planner.report.wording import said
 from planner.sheet import ByYear, total
 from planner.sheet import units as u
 from planner.sheet.formatting import describe
@@ -75,15 +76,19 @@ def speeds_table(sized: EvaluatedDesign, _: str = "") -> Table:
     workloads = [workload for workload in sized.plan.workloads if workload.id in needs.workloads]
 
     def row(group: GroupParts) -> Row:
-        lines = (*(group.suitability.speeds[workload.id] for workload in workloads), group.suitability.share)
-        return Row([Cell(sized.group_title(group)), *(line_cell(sized, line) for line in lines)], id=group.id)
+        suits, general = group.suitability, group.hardware.relative_speed
+        lines = (*(suits.speeds[workload.id] for workload in workloads), general, suits.share)
+        counted = sized[general] * sized[suits.share]
+        cells = [*(line_cell(sized, line) for line in lines), Cell(said(sized, counted, general), counted)]
+        return Row([Cell(sized.group_title(group)), *cells], id=group.id)
 
     return Table(
         "Speed of each workload on each group",
-        ("Group", *(workload.name for workload in workloads), "Suitability for all the work"),
+        ("Group", *(workload.name for workload in workloads), "General work", "Suitability", "Counts as (H100s)"),
         [row(group) for group in with_nodes(sized) if group.suitability.speeds],
-        f"A speed is that of one GPU, over that of a GPU of the system that you would rent ({needs.system.short_name})."
-        " It is zero where the workload does not fit, or misses a latency target.",
+        f"A workload's speed is that of one GPU, over that of a GPU of the {needs.system.short_name} that you would "
+        "rent; zero where it does not fit, or misses a latency target. That on general work, such as research, is over "
+        "an H100's. A GPU counts as that times its suitability for the plan's whole mix of work.",
     )
 
 

@@ -154,7 +154,7 @@ def _file_system_text(found: Recommendation) -> str:
     best, other = found.designs[0], found.other_file_system
     before = best.parts.storage
     if not buys_fast_storage(best):
-        return "It needs no more fast storage than you have, so another file system would save nothing."
+        return "It buys no fast storage, so another file system would save nothing."
     if other is None:
         return f"No other fast file system in the catalog would cost less than {before.tiers[0].system.name}."
     after, line = other.parts.storage, ranking_line(best)

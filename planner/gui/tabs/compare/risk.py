@@ -109,7 +109,8 @@ class RiskPage(StudyPage):
     def _arrange(self) -> None:
         form = QFormLayout()
         form.setSpacing(6)
-        for caption, widget in (("Result", self.result), ("Samples", self.samples), ("Jobs start", self.first_day)):
+        fields = (("Result", self.result), ("Samples", self.samples), ("Training starts", self.first_day))
+        for caption, widget in fields:
             widget.setAccessibleName(caption)
             form.addRow(caption, widget)
         picked = (self.input, self.input.in_full, self.planned, self.range)

@@ -42,7 +42,7 @@ def ladder_chart(sized: EvaluatedDesign, w: str) -> Chart:
     finding = (
         f"{enough} is the first tier that holds all {sized.text(wanted)}"
         if enough
-        else f"No one tier holds all {sized.text(wanted)}"
+        else f"GPUs hold {sized.number(ladder.in_gpus)} of {sized.text(wanted)}; the rest are loaded or recomputed"
     )
     return Bars(
         subject,

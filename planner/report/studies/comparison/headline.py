@@ -83,11 +83,11 @@ def comparison_answer(comparison: Comparison) -> Answer:
 
 
 def _close_call_text(comparison: Comparison, point: TurningPoint) -> str:
-    gap, gpu = point.value / point.lever.planned - 1, point.lever.gpu
+    gap, gpu = point.gap, point.lever.gpu
     assert gpu is not None
     winner = comparison.name(point.winner) if point.winner else "renting"
     return (
-        f"It is too close to call: {winner} wins if the {gpu.short_name} runs {max(abs(gap), 0.01):.0%} "
+        f"It is too close to call: {winner} wins if the {gpu.short_name} runs {abs(gap):.0%} "
         f"{'faster' if gap > 0 else 'slower'}, which is within the error of its estimate. Time your own jobs on one."
     )
 
@@ -153,7 +153,8 @@ def _turning_sentence(comparison: Comparison, point: TurningPoint) -> str:
     value, planned = (without_unit(each, line.unit, sized.sheet.currency) for each in (point.value, lever.planned))
     if lever.gpu:
         value, planned = significant(point.value, 3), significant(lever.planned, 3)
-        condition = f"one {lever.gpu.name} does the work of {'more' if side == 'above' else 'fewer'} than {value} H100s"
+        more = "more" if side == "above" else "fewer"
+        condition = f"one {lever.gpu.name} does the general work of {more} than {value} H100s"
     elif line is sized.parts.demand.needs.growth:
         condition = f"demand grows by {'over' if point.value > lever.planned else 'under'} {value} a year"
     else:
