@@ -55,7 +55,7 @@ def test_the_request_says_what_when_how_much_and_from_whom(starter):
     page = slides(edit(starter, typed))["decision"]
     assert title_of(page.content) == "We ask for $3M to buy 40 GPUs"
     said = rows(page)
-    assert said["What"][0].startswith("5 × DGX H200") and "assumed not to grow" in said["Why"][0]
+    assert said["What"][0].startswith("5 × NVIDIA DGX H200") and "assumed not to grow" in said["Why"][0]
     assert said["When"] == ["Paid in 2026, and in service from 2027."]
     assert "within the $5.5M capital budget" in said["Who pays"][0]
     assert "Entered in place of the computed figure" in page.caveat
@@ -216,7 +216,7 @@ def test_the_request_names_three_purchases_in_full_and_the_money_left(starter):
 
 def test_an_option_that_exceeds_an_award_is_not_said_to_pass(starter):
     funded = edit(size(add_funder(starter.plan, "Grant")), {"design.paid_by_funder_a": "50%"})
-    for award, said in (("3M", "passes"), ("1M", "funding fails")):
+    for award, said in (("3M", "yes"), ("1M", "funding fails")):
         options = rows(slides(edit(funded, {"funder_a.limit": award}))["options"])
         assert options[f"{funded.title} (proposed)"][0] == said
 
@@ -236,7 +236,9 @@ def test_the_request_carries_its_range_and_the_age_of_its_rent():
     told = slides(fleet("three purchases"))
     assert f"{title_of(told['risk'].content)}." in told["decision"].caveat
     assert fleet("three purchases").finding(fleet("three purchases").line("budget.rents_fresh")).ok is False
-    assert all("Rents can move" in told[name].caveat for name in ("decision", "options", "charge"))
+    cause = fleet("three purchases").finding(fleet("three purchases").line("budget.rents_fresh")).cause
+    assert cause in told["options"].caveat
+    assert all(cause in " ".join(told[name].notes) for name in ("decision", "charge"))
 
 
 def test_a_funders_part_of_each_purchase_is_shown():
@@ -276,6 +278,7 @@ def test_the_demand_slide_says_what_the_owned_gpus_do_and_when_they_retire():
 
 def test_the_net_cost_is_added_up_unless_it_is_overridden(starter):
     [sentence] = [note for note in slides(fleet("three purchases"))["decision"].notes if "today's money" in note]
+    sentence = sentence[sentence.index("In today's money") :]
     sums = [float(n.replace(",", "")) * (1e6 if m else 1) for n, m in re.findall(r"\$([\d.,]*\d)(M?)", sentence)]
     assert sums[0] == pytest.approx(sums[1] + sums[2] - sums[3], rel=0.005)
     assert "today's money" not in " ".join(slides(edit(starter, {"budget.demand_cost": "7M"}))["decision"].notes)
@@ -301,13 +304,18 @@ def test_cooling_is_what_the_servers_need_and_a_rack_too_hot_does_not_pass(start
 
 def test_the_assumption_behind_a_load_in_people_goes_with_it():
     sized = edit(size(add_workload(blank_plan(2027), "inference", "Chat")), {"serve.people": "3000"})
-    assert all("20% of 3,000 people are assumed" in slides(sized)[name].caveat for name in ("need", "workloads"))
+    told, words = slides(sized), "20% of 3,000 people are assumed"
+    assert words in told["workloads"].caveat and words in " ".join(told["need"].notes)
 
 
 def test_the_last_slide_counts_failed_checks_apart_from_warnings(starter):
-    assert title_of(slides(starter)["limits"].content).startswith("No check fails;")
+    assert title_of(slides(fleet("national-lab"))["limits"].content).startswith("No check fails;")
+    assert "cheaper option" in rows(slides(starter)["limits"])["Major point"][0]
     sized = edit(starter, {"budget.limit": "1M", "bill.racks_usd": "unknown"})
-    assert title_of(slides(sized)["limits"].content).startswith("One check fails and one warning is open;")
+    last = slides(sized)["limits"].content
+    assert title_of(last) == "One check fails and 3 major points could change the decision"
+    points = [row.cells[1].text for row in last.rows if row.cells[0].text == "Major point"]
+    assert all(map(str.startswith, points, ("Unpriced", "The chance of breaking", "A cheaper option")))
 
 
 def test_a_long_name_of_a_design_is_whole_among_the_options(starter):
@@ -318,8 +326,8 @@ def test_a_long_name_of_a_design_is_whole_among_the_options(starter):
 
 def test_tax_is_not_said_to_be_included_when_it_is_nothing(starter):
     untaxed, taxed = (slides(edit(starter, {"budget.tax_share": tax}))["purchases"] for tax in ("0%", "7%"))
-    assert "tax" not in untaxed.lead and "Nothing is allowed for tax." in untaxed.caveat
-    assert "freight, tax and contingency" in taxed.lead and "Nothing is allowed" not in taxed.caveat
+    assert "tax" not in untaxed.lead and "The cost includes no tax." in untaxed.caveat
+    assert "freight, tax and contingency" in taxed.lead and "includes no" not in taxed.caveat
 
 
 def test_an_average_running_cost_comes_with_its_first_and_last_year(starter):

@@ -141,7 +141,7 @@ class Deck:
         for placeholder in list(slide.placeholders):
             if placeholder.element not in kept:
                 slide.shapes.element.remove(placeholder.element)
-        add_notes(slide, self.page.notes)
+        add_notes(slide, self.page.speaker_notes)
 
     def _add_feet(self, slide: Any) -> None:
         for placeholder in self.frame.plain.placeholders:

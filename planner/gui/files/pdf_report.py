@@ -58,12 +58,13 @@ def paint_report(sized: EvaluatedDesign, story: Sequence[StoryPage], buffer: QBu
     writer.setResolution(96)
     writer.setTitle(sized.plan.name)
     writer.setCreator(PRODUCT)
+    face, foot = _LOOK.face(9), _PAGE.bottom() - 42
+    about = footer(sized, lambda text: face.elide(text, _BODY.width() - 70) == text)
     with QPainter(writer) as painter:
         for number, sheet in enumerate(report.sheets, 1):
             if number > 1:
                 writer.newPage()
-            face, foot = _LOOK.face(9), _PAGE.bottom() - 42
-            sheet.write(face.elide(footer(sized), _BODY.width() - 70), _BODY.left(), foot, face, _LOOK.muted)
+            sheet.write(about, _BODY.left(), foot, face, _LOOK.muted)
             sheet.write(f"{number} / {len(report.sheets)}", _BODY.right(), foot, face, _LOOK.muted, 1)
             paint_drawing(painter, _PAGE, sheet)
             yield (1 + number / len(report.sheets)) / 2

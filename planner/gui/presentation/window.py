@@ -303,7 +303,7 @@ class Presentation(QFrame):
 
     def _show_content(self, page: StoryPage) -> None:
         self.status.setText(_HINT if self.place == 0 else "")
-        self.notes.setPlainText("\n\n".join(page.notes))
+        self.notes.setPlainText("\n\n".join(page.speaker_notes))
         self.stage.show_page(page, self.document.sized.sheet.currency, self.stage.part)
 
     def _show_count(self) -> None:

@@ -4,7 +4,7 @@ from planner.report.line_names import full_label
 from planner.report.page import Cell, Row, Table, line_cell
 from planner.report.pages.fleet import bears_on_fleet
 from planner.report.pages.tab_order import PAGES
-from planner.report.story.exclusions import EXCLUSIONS as EXCLUSIONS
+from planner.report.story.exclusions import exclusions
 from planner.report.story.figure_caveats import (
     MOSTLY_IDLE,
     Caveat,
@@ -87,7 +87,7 @@ def uncertainty_table(sized: EvaluatedDesign, *, in_full: bool = False) -> Table
 
 
 def exclusions_table(sized: EvaluatedDesign) -> Table:
-    rows = [Row([Cell(subject), Cell(detail)]) for subject, detail in EXCLUSIONS]
+    rows = [Row([Cell(subject), Cell(detail)]) for subject, detail in exclusions(sized)]
     return Table("What this estimate leaves out", ("Left out", "Which means"), rows, NOT_A_QUOTE)
 
 

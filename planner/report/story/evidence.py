@@ -1,13 +1,17 @@
 """The studies behind a story, each made once however many pages quote it."""
 
+import math
 from functools import cached_property, lru_cache
 
 from planner.report.story.figure_caveats import Caveat, on_close_call, on_overspending, on_rivals
 from planner.sizing.evaluated_design import EvaluatedDesign
-from planner.studies.comparison import Comparison, compare
-from planner.studies.ranking import buys_nodes, ranking_line
-from planner.studies.risk import Risk, Swing, simulate, tornado
+from planner.studies.comparison import Comparison, cheapest, compare
+from planner.studies.ranking import buys_nodes, ranking_line, renting_line
+from planner.studies.risk import DEFAULT_SEED, Risk, Sampler, Swing, simulate, tornado, uncertain_inputs
 from planner.studies.turning_points import TurningPoint, close_call
+
+_CASES = 2000
+"""The first of the risk study's own: enough for a share in tenths, with no wait to compile each option."""
 
 
 class Evidence:
@@ -32,6 +36,19 @@ class Evidence:
     @cached_property
     def close_call(self) -> TurningPoint | None:
         return close_call(self.comparison)
+
+    @cached_property
+    def share_cheapest(self) -> float:
+        """Of the cases, when all options meet the same luck. NaN unless the design is in an uncertain contest."""
+        options, costs, is_uncertain = self.options, [], False
+        if self.sized not in options.contenders or len(options.contenders) < 2:
+            return math.nan
+        for option in options.contenders:
+            sized, line = (option, ranking_line(option)) if option else (options.renter, renting_line(options.renter))
+            drawn = Sampler(uncertain_inputs(sized, [line]), DEFAULT_SEED).draw(_CASES)
+            costs.append(options.varied_cost(option, drawn))
+            is_uncertain |= bool(drawn)
+        return float((cheapest(costs) == options.contenders.index(self.sized)).mean()) if is_uncertain else math.nan
 
     @cached_property
     def risk(self) -> Risk:

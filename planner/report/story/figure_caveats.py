@@ -3,20 +3,31 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from planner.records import record
 from planner.report.headline import NO_WORKLOADS, cost_text, unpriced
 from planner.report.line_names import full_label
 from planner.report.merged_problems import merged
 from planner.report.pages.assumed_storage import assumed_storage
+from planner.report.story.caveat import Caveat as Caveat
+from planner.report.story.caveat import Weight, at_home_on, heaviest_first
+from planner.report.story.shortening import shortened
+from planner.report.story.vendors import on_new_vendor
 from planner.report.studies.risk import chance_text, share_text
-from planner.report.wording import amount, cut_short, listed, problems_on, said
+from planner.report.wording import amount, listed, problems_on, said
 from planner.sheet import Check, Line, Severity, Topic
 from planner.sheet.formatting import currency_sign, grouped, significant
 from planner.sheet.lines import LinkedInput
 from planner.sheet.result import Finding
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.comparison import Comparison, Option
-from planner.studies.ranking import Standing, doubts, ranks_on_demand, renting_line, servers_priced, standing
+from planner.studies.ranking import (
+    Standing,
+    allowances,
+    doubts,
+    ranks_on_demand,
+    renting_line,
+    servers_priced,
+    standing,
+)
 from planner.studies.risk import Breach, Risk
 from planner.studies.turning_points import TurningPoint
 
@@ -28,27 +39,17 @@ _LONGEST_DESIGN_NAME = 64
 _LONGEST_MESSAGE = 300
 _MOST_NAMED = 2
 _WORRYING_CHANCE = 0.1
-
-
-@record
-class Caveat:
-    text: str
-    grave: bool = False
-    """It could change the decision."""
-    without_advice: str = ""
-    """Where the text quotes a check, whose advice is for whoever has the plan open."""
-
-    def for_a_meeting(self) -> "Caveat":
-        return Caveat(self.without_advice or self.text, self.grave)
+_LITTLE_OVERALL, _LITTLE_IN_A_YEAR = 0.05, 0.2
+"""Shares of the work. Renting so little is often cheaper than one more server, and the search does it on purpose."""
 
 
 def short(name: str) -> str:
-    return cut_short(name, LONGEST_NAME)
+    return shortened(name, LONGEST_NAME)
 
 
 def design_name(name: str) -> str:
     """A design is named after its purchases, and three of them are longer than other names may be."""
-    return cut_short(name, _LONGEST_DESIGN_NAME)
+    return shortened(name, _LONGEST_DESIGN_NAME)
 
 
 def some_of(names: Iterable[str], most: int = _MOST_NAMED) -> str:
@@ -68,16 +69,16 @@ def worded(sized: EvaluatedDesign, findings: Iterable[Finding], *, advice: bool 
 def _quoting(sized: EvaluatedDesign, findings: Sequence[Finding]) -> list[tuple[str, str]]:
     """Each with its advice, and without."""
     pairs = zip(worded(sized, findings, advice=True), worded(sized, findings), strict=True)
-    return [(cut_short(whole, _LONGEST_MESSAGE), cut_short(cause, _LONGEST_MESSAGE)) for whole, cause in pairs]
+    return [(shortened(whole, _LONGEST_MESSAGE), shortened(cause, _LONGEST_MESSAGE)) for whole, cause in pairs]
 
 
 def first_of(
-    sized: EvaluatedDesign, findings: Iterable[Finding], most: int = 1, *, grave: bool = False
+    sized: EvaluatedDesign, findings: Iterable[Finding], most: int = 1, weight: Weight = Weight.WARNED
 ) -> list[Caveat]:
     """The first few, and a count of the rest. Failed checks are left to `failed_checks`."""
     texts = _quoting(sized, [finding for finding in findings if not is_failure(finding)])
     ends = [""] * (most - 1) + [f" The list of warnings has {len(texts) - most} more on this." * (len(texts) > most)]
-    return [Caveat(whole + end, grave, cause + end) for (whole, cause), end in zip(texts, ends, strict=False)]
+    return [Caveat(whole + end, weight, cause + end) for (whole, cause), end in zip(texts, ends, strict=False)]
 
 
 def is_failure(finding: Finding) -> bool:
@@ -92,13 +93,16 @@ def failed_checks(sized: EvaluatedDesign) -> list[Caveat]:
         filter(is_failure, sized.problems), key=lambda f: limits.index(f.check) if f.check in limits else len(limits)
     )
     return [
-        Caveat(f"Failed check: {whole}", True, f"Failed check: {cause}") for whole, cause in _quoting(sized, failed)
+        Caveat(f"Failed check: {whole}", Weight.FAILED, f"Failed check: {cause}")
+        for whole, cause in _quoting(sized, failed)
     ]
 
 
 def of_checks(sized: EvaluatedDesign, *endings: str) -> list[Caveat]:
     """What the checks say whose keys end so, even if they are only notes."""
-    return first_of(sized, (finding for finding in sized.problems if finding.check.key.endswith(endings)))
+    return first_of(
+        sized, (finding for finding in sized.problems if finding.check.key.endswith(endings)), 1, Weight.LIGHT
+    )
 
 
 def on_money(sized: EvaluatedDesign) -> list[Caveat]:
@@ -107,17 +111,19 @@ def on_money(sized: EvaluatedDesign) -> list[Caveat]:
     warnings = [f for f in problems_on(sized, Topic.BUDGET) if f not in left_out and f.check not in finance]
     # `on_demand` says this one without its remark on figures that only the Budget tab has.
     warnings = [finding for finding in warnings if finding.check.key != MOSTLY_IDLE]
+    allowed_for = allowances(sized)
     return [
-        *first_of(sized, left_out, 2, grave=True),
-        *first_of(sized, warnings, 2),
+        *first_of(sized, left_out, 2, Weight.INCOMPLETE),
+        *first_of(sized, (finding for finding in warnings if finding not in allowed_for), 2),
         *_exchange_rate(sized),
         *_overridden_money(sized),
     ]
 
 
 def on_capital(sized: EvaluatedDesign) -> list[Caveat]:
-    text = " ".join(filter(None, (_estimated_prices(sized), assumed_storage(sized).strip())))
-    return [*on_money(sized), *[Caveat(text)] * bool(text)]
+    storage, prices = assumed_storage(sized).strip(), _estimated_prices(sized)
+    small = [*[Caveat(prices)] * bool(prices), *first_of(sized, allowances(sized), 2, Weight.LIGHT)]
+    return [*on_money(sized), *[Caveat(storage, Weight.ASSUMED)] * bool(storage), *at_home_on("purchases", small)]
 
 
 def on_financing(sized: EvaluatedDesign) -> list[Caveat]:
@@ -129,12 +135,43 @@ def on_cost(sized: EvaluatedDesign) -> list[Caveat]:
     """For the cost of the design as a whole."""
     untested = [finding for finding in doubts(sized) if finding not in unpriced(sized)]
     untested = [finding for finding in untested if finding.check.topic is not Topic.BUDGET]
-    return [*on_capital(sized), *first_of(sized, untested, grave=True), *on_demand(sized)]
+    return [*on_capital(sized), *first_of(sized, untested, 1, Weight.INCOMPLETE), *on_demand(sized)]
 
 
 def on_cost_and_rent(sized: EvaluatedDesign) -> list[Caveat]:
     """For the design's cost beside that of renting."""
-    return [*on_cost(sized), *of_checks(sized, "budget.rents_fresh")]
+    return [*on_cost(sized), *on_new_vendor(sized), *on_rents(sized)]
+
+
+def on_rents(sized: EvaluatedDesign) -> list[Caveat]:
+    return at_home_on("options", of_checks(sized, "budget.rents_fresh"))
+
+
+def rents_a_little(sized: EvaluatedDesign) -> bool:
+    """A small shortfall, whose rent is known and is in the cost."""
+    capacity, cost = sized.parts.demand.capacity, sized.parts.budget.demand_cost
+    return (
+        0 < 1 - sized[capacity.share_met] <= _LITTLE_OVERALL
+        and all(1 - sized[met] <= _LITTLE_IN_A_YEAR for met in capacity.met)
+        and math.isfinite(sized[cost.rent_part])
+        and not sized.is_overridden(cost.total)
+    )
+
+
+def _little_rented(sized: EvaluatedDesign) -> Caveat:
+    met, cost = sized.parts.demand.capacity.met, sized.parts.budget.demand_cost
+    years = [year for year in sized.parts.calendar.years if sized[met[year]] < 1]
+    share = share_text(max(1 - sized[met[year]] for year in years))
+    rent = said(sized, sum(sized[cost.rented[year]] for year in years), cost.total)
+    when = listed([sized.year_title(year) for year in years]) if len(years) <= 4 else f"{len(years)} of the years"
+    text = f"In {when}, {share} of the work is rented, for {rent}."
+    if len(years) > 1:
+        text = f"In {when}, some work is rented, for {rent} in all: {share} of a year's work at the most."
+    return Caveat(
+        f"{text} The cost to meet the demand includes that rent.",
+        in_a_meeting=f"{text} The net cost includes that rent.",
+        home="need",
+    )
 
 
 def _shortfall(sized: EvaluatedDesign) -> str:
@@ -150,15 +187,21 @@ def _shortfall(sized: EvaluatedDesign) -> str:
 
 def on_demand(sized: EvaluatedDesign) -> list[Caveat]:
     if not ranks_on_demand(sized):
-        return [Caveat(NO_WORKLOADS)]
+        return [Caveat(NO_WORKLOADS, Weight.WARNED)]
     capacity, caveats = sized.parts.demand.capacity, of_checks(sized, "demand.all_counted")
-    if 0 < (share := sized[capacity.share_met]) < 1:
-        caveats.append(Caveat(_shortfall(sized), True))
+    if rents_a_little(sized):
+        caveats.append(_little_rented(sized))
+    elif 0 < (share := sized[capacity.share_met]) < 1:
+        unknown = " No rent is known for it." * math.isnan(sized[sized.parts.budget.demand_cost.rent_part])
+        caveats.append(Caveat(_shortfall(sized) + unknown, Weight.WRONG_SIZE))
     elif share == 0:
-        caveats.append(Caveat("None of the work can be done on this equipment, so all of it is rented.", True))
+        caveats.append(
+            Caveat("None of the work can be done on this equipment, so all of it is rented.", Weight.WRONG_SIZE)
+        )
     if sized[idle := sized.line(MOSTLY_IDLE)] == 0 and isinstance(idle, Check):
         needed, there = map(sized.text, idle.quoted[:2])
-        caveats.append(Caveat(f"Most of it would stand idle: the last year's work needs {needed} of {there}.", True))
+        text = f"Most of it would stand idle: the last year's work needs {needed} of {there}."
+        caveats.append(Caveat(text, Weight.WRONG_SIZE))
     return caveats
 
 
@@ -192,20 +235,22 @@ def on_overspending(risk: Risk) -> list[Caveat]:
     budget = f"breaking the {sized.text(risk.budget.limit.limit)} {sized.text(sized.parts.budget.limits.kind)} budget"
     chances = ((risk.budget, budget), (risk.funds, "a purchase costing more than the money that has arrived"))
     least = "at least " * bool(unpriced(sized))
-    return [
-        Caveat(
-            f"The chance of {what} is {least * (breach.chance < 1)}{chance_text(breach.chance)}.",
-            breach.chance >= _WORRYING_CHANCE,
-        )
+    caveats = (
+        Caveat(f"The chance of {what} is {least * (breach.chance < 1)}{chance_text(breach.chance)}.", _weight(breach))
         for breach, what in chances
         if _is_open(breach)
-    ]
+    )
+    return at_home_on("risk", caveats)
 
 
 def on_power(risk: Risk) -> list[Caveat]:
     power = risk.power
     text = f"The chance of going over the room's {risk.sized.text(power.limit.limit)} is "
-    return [Caveat(f"{text}{chance_text(power.chance)}.", power.chance >= _WORRYING_CHANCE)] if _is_open(power) else []
+    return [Caveat(f"{text}{chance_text(power.chance)}.", _weight(power))] if _is_open(power) else []
+
+
+def _weight(breach: Breach) -> Weight:
+    return Weight.LIMIT_AT_RISK if breach.chance >= _WORRYING_CHANCE else Weight.LIGHT
 
 
 def _is_open(breach: Breach) -> bool:
@@ -234,7 +279,7 @@ def on_rivals(comparison: Comparison) -> list[Caveat]:
         return []
     best = cheaper[0]
     costs = f"{option_cost(comparison, best)} against {cost_text(current)}"
-    return [Caveat(f"A cheaper option exists: {option_name(comparison, best)}, at {costs}.", True)]
+    return [Caveat(f"A cheaper option exists: {option_name(comparison, best)}, at {costs}.", Weight.RIVAL)]
 
 
 def on_close_call(comparison: Comparison, point: TurningPoint | None) -> list[Caveat]:
@@ -246,13 +291,13 @@ def on_close_call(comparison: Comparison, point: TurningPoint | None) -> list[Ca
         f"runs {max(abs(gap), 0.01):.0%} {'faster' if gap > 0 else 'slower'} than estimated, which is within the "
         "error of that estimate."
     )
-    return [Caveat(text, True)]
+    return [Caveat(text, Weight.RIVAL)]
 
 
 def in_a_terminal(sized: EvaluatedDesign, studied: Sequence[Caveat]) -> str:
     """All that goes with the design's cost."""
     caveats = [*failed_checks(sized), *studied, *on_cost_and_rent(sized)]
-    texts = [*(caveat.text for caveat in sorted(caveats, key=lambda caveat: not caveat.grave)), demand_text(sized)]
+    texts = [*(caveat.text for caveat in heaviest_first(caveats)), demand_text(sized)]
     return "\n".join(["Keep in mind", *(f"  {text}" for text in dict.fromkeys(texts) if text)])
 
 
@@ -261,7 +306,8 @@ def _exchange_rate(sized: EvaluatedDesign) -> list[Caveat]:
     if currency == "USD" and rate == 1:
         return []
     converted = f"converted at {currency_sign(currency)}{significant(rate, 4)} to the dollar"
-    return [Caveat(f"Catalog prices and rents are in US dollars, {converted}. They move with that exchange rate.")]
+    text = f"Catalog prices and rents are in US dollars, {converted}. They move with that exchange rate."
+    return [Caveat(text, Weight.ASSUMED)]
 
 
 def overrides(sized: EvaluatedDesign) -> list[Line]:
@@ -271,12 +317,14 @@ def overrides(sized: EvaluatedDesign) -> list[Line]:
 
 
 def quoted_names(sized: EvaluatedDesign, lines: Iterable[Line]) -> str:
-    return some_of(f"“{cut_short(full_label(sized, line), LONGEST_NAME - 2)}”" for line in lines)
+    return some_of(f"“{shortened(full_label(sized, line), LONGEST_NAME - 2)}”" for line in lines)
 
 
 def _overridden_money(sized: EvaluatedDesign) -> list[Caveat]:
     lines = [line for line in overrides(sized) if line.unit.is_money or line.topic in (Topic.BUDGET, Topic.FLEET)]
-    return [Caveat(f"Entered in place of the computed figure: {quoted_names(sized, lines)}.")] * bool(lines)
+    return [Caveat(f"Entered in place of the computed figure: {quoted_names(sized, lines)}.", Weight.WARNED)] * bool(
+        lines
+    )
 
 
 def _estimated_prices(sized: EvaluatedDesign) -> str:

@@ -7,8 +7,9 @@ from planner.records import record
 from planner.report.charts.kinds import Chart
 from planner.report.charts.scales import is_empty
 from planner.report.page import Answer, Figure, Table, Verdict
-from planner.report.story.figure_caveats import Caveat, failed_checks
-from planner.report.wording import cut_short
+from planner.report.story.caveat import Caveat, Weight, heaviest_first
+from planner.report.story.figure_caveats import failed_checks
+from planner.report.story.shortening import shortened
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.version import PRODUCT, __version__
 
@@ -18,6 +19,7 @@ WHOLE_PLAN_INPUTS = ("design.nodes", "demand.growth", "site.energy_price", "budg
 STUDYING = Caveat("Working out the chance of overspending, and how close the other options come…")
 
 _MOST_FAILURES = 3
+_LONGEST_FOOTER = 130
 
 
 @record
@@ -55,6 +57,12 @@ class StoryPage:
     @property
     def caveat(self) -> str:
         return " ".join(caveat.text for caveat in self.caveats)
+
+    @property
+    def speaker_notes(self) -> list[str]:
+        """With the slide's own caveats, for notes that are read apart from it."""
+        shown = _listing("On the slide:", self.caveats) * self.one_slide
+        return [*self.notes, *[shown] * bool(shown)]
 
 
 @record
@@ -98,22 +106,35 @@ class PlannedPage:
             return StoryPage(section.title, content)
         shown = shown_failures(sized) if section.caveats else []
         more = failed_checks(sized)[_MOST_FAILURES:] if shown else []
-        others = list(section.caveats(sized)) if section.caveats else []
-        if section.studied:
-            place = sum(caveat.grave for caveat in others)
-            others.sort(key=lambda caveat: not caveat.grave)
-            others[place:place] = [STUDYING] if in_haste else section.studied(sized)
-        shown += sorted(dict.fromkeys(map(Caveat.for_a_meeting, others)), key=lambda caveat: not caveat.grave)
-        notes = [*(self.notes(sized) if self.notes and not in_haste else ()), *(caveat.text for caveat in more)]
+        for caveat in self.caveats(sized, in_haste=in_haste):
+            (more if self._leaves_to_notes(sized, caveat) else shown).append(caveat)
+        notes = [*(self.notes(sized) if self.notes and not in_haste else ()), _listing("Also keep in mind:", more)]
         lead = self.lead(sized) if self.lead else ""
         return StoryPage(section.title, content, shown, lead, [note for note in notes if note], self.notes is not None)
+
+    def caveats(self, sized: EvaluatedDesign, *, in_haste: bool = False) -> list[Caveat]:
+        """All that bear on its figures, but for the failed checks."""
+        section = self.section
+        studied = ([STUDYING] if in_haste else section.studied(sized)) if section.studied else []
+        own = section.caveats(sized) if section.caveats else []
+        return heaviest_first(map(Caveat.for_a_meeting, (*studied, *own)))
+
+    def _leaves_to_notes(self, sized: EvaluatedDesign, caveat: Caveat) -> bool:
+        """Not if the slide that would show it has been taken out."""
+        if self.notes is None or caveat.home in ("", self.name):
+            return False
+        return not sized.plan.slides or caveat.home in sized.plan.slides
+
+
+def _listing(heading: str, caveats: Sequence[Caveat]) -> str:
+    return "\n".join([heading, *(caveat.text for caveat in caveats)]) if caveats else ""
 
 
 def shown_failures(sized: EvaluatedDesign) -> list[Caveat]:
     failed = [caveat.for_a_meeting() for caveat in failed_checks(sized)]
     shown = failed[:_MOST_FAILURES]
     if more := len(failed) - len(shown):
-        shown[-1] = Caveat(f"{shown[-1].text} {more} more failed: see the notes.", grave=True)
+        shown[-1] = Caveat(f"{shown[-1].text} {more} more failed: see the notes.", Weight.FAILED)
     return shown
 
 
@@ -138,5 +159,7 @@ def cover(sized: EvaluatedDesign) -> Cover:
     return Cover(sized.plan.name, sized.title, f"{today.day} {today:%B %Y} · {PRODUCT} {__version__}")
 
 
-def footer(sized: EvaluatedDesign) -> str:
-    return f"{cut_short(sized.plan.name, 50)} · {cut_short(sized.title, 40)} · A planning estimate, not a quote"
+def footer(sized: EvaluatedDesign, fits: Callable[[str], bool] = lambda text: len(text) <= _LONGEST_FOOTER) -> str:
+    """The design is named in full or not at all, since a part of its name is the name of another design."""
+    plan, notice = shortened(sized.plan.name, 50), "A planning estimate, not a quote"
+    return next(filter(fits, (f"{plan} · {sized.title} · {notice}", f"{plan} · {notice}")), notice)

@@ -2,8 +2,7 @@
 
 from planner.report.story.decision import limits, money, need, options, purchases, request, risk, site, workloads
 
-DECISION = (
-    request.COVER,
+_ARGUMENT = (
     request.PAGE,
     need.PAGE,
     options.PAGE,
@@ -14,5 +13,5 @@ DECISION = (
     site.PAGE,
     workloads.PAGE,
     risk.PAGE,
-    limits.PAGE,
 )
+DECISION = (request.COVER, *_ARGUMENT, limits.after(_ARGUMENT))

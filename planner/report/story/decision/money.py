@@ -8,6 +8,7 @@ from planner.report.headline import cost_text, unpriced
 from planner.report.pages.budget.charts import cash_chart
 from planner.report.pages.finance import RATE, RETURNS, rate, returns, who_pays
 from planner.report.pages.finance.rate_caveats import caveats, caveats_in_brief
+from planner.report.story.decision.purchases import on_terms
 from planner.report.story.decision.words import (
     RUNS_OWNED,
     funders_name,
@@ -18,8 +19,9 @@ from planner.report.story.decision.words import (
     span,
 )
 from planner.report.story.evidence import on_budget, owns_gpus
-from planner.report.story.figure_caveats import Caveat, of_checks, on_capital, on_demand, on_financing, short
+from planner.report.story.figure_caveats import Caveat, of_checks, on_capital, on_demand, on_financing, on_rents, short
 from planner.report.story.pages import WHOLE_PLAN_INPUTS, PlannedPage, Section
+from planner.report.studies.risk import share_text
 from planner.report.wording import NO_PRICE, amount, said
 from planner.sheet import total
 from planner.sizing.evaluated_design import EvaluatedDesign
@@ -36,7 +38,12 @@ def payers(sized: EvaluatedDesign) -> str:
         text += f" and {funders_name(funders)} {said(sized, sum(sized[funder.paid] for funder in funders), own)}"
     text += " in cash, running costs included"
     if rent := _rent(sized):
-        text += f", and {said(sized, rent, own)} more for rent" if math.isfinite(rent) else ", and an unknown rent"
+        share = share_text(1 - sized[sized.parts.demand.capacity.share_met])
+        text += (
+            f", and {said(sized, rent, own)} more to rent {share} of the work"
+            if math.isfinite(rent)
+            else ", and an unknown rent"
+        )
     return text + f"; {sized.text(debt)} of loans is still owed at the end" * bool(sized[debt] > 0)
 
 
@@ -95,7 +102,15 @@ def _cost_notes(sized: EvaluatedDesign) -> list[str]:
 
 def _cost_caveats(sized: EvaluatedDesign) -> list[Caveat]:
     scope = f"{RUNS_OWNED} " * owns_gpus(sized) + "Sums are rounded." * who_pays.is_financed(sized)
-    return [*on_capital(sized), *on_financing(sized), *on_demand(sized), *[Caveat(scope.strip())] * bool(scope)]
+    rents = on_rents(sized) if _rent(sized) else []
+    return [
+        *on_capital(sized),
+        *on_financing(sized),
+        *on_demand(sized),
+        *on_terms(sized),
+        *rents,
+        *[Caveat(scope.strip())] * bool(scope),
+    ]
 
 
 def _charge_chart(sized: EvaluatedDesign) -> Chart:
@@ -129,7 +144,7 @@ def _charge_caveats(sized: EvaluatedDesign) -> list[Caveat]:
         *[Caveat(grows)] * (sized[growth] > 0 and sized.parts.calendar.count > 1),
         *on_capital(sized),
         Caveat(caveats_in_brief(sized)),
-        *of_checks(sized, "budget.rents_fresh"),
+        *on_rents(sized),
     ]
 
 

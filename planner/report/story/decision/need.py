@@ -1,6 +1,7 @@
 """Why: the demand against what is owned."""
 
 import math
+from collections import defaultdict
 from dataclasses import replace
 
 from planner.report.charts.kinds import Axis, Bars, BarSeries, Chart, Notice
@@ -10,9 +11,12 @@ from planner.report.pages.budget.headline import bought
 from planner.report.pages.fleet_charts import capacity_chart
 from planner.report.story.decision.words import on_people, sources
 from planner.report.story.evidence import evidence, owns_gpus
-from planner.report.story.figure_caveats import Caveat, demand_text, h100s, on_demand, short
+from planner.report.story.figure_caveats import Caveat, demand_text, h100s, on_demand, rents_a_little, short, some_of
 from planner.report.story.pages import PlannedPage, Section
+from planner.report.story.vendors import gpu_name
+from planner.report.studies.risk import share_text
 from planner.report.wording import said
+from planner.sheet.formatting import grouped
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import buys_nodes, ranks_on_demand
 
@@ -51,7 +55,9 @@ def _finding(sized: EvaluatedDesign) -> str:
         return f"{own}, and the shortfall is rented" if own else "The plan has no GPUs, so all the work is rented"
     purchase = "purchases" if len(bought(sized)) > 1 else "purchase"
     then = f"with the {purchase}, we meet the demand through {last}"
-    if math.isfinite(sized[capacity.runs_out]):
+    if rents_a_little(sized):
+        then = f"with the {purchase}, we meet {share_text(sized[capacity.share_met])} of the demand and rent the rest"
+    elif math.isfinite(sized[capacity.runs_out]):
         then = f"even with the {purchase}, we fall short in {sized.text(capacity.runs_out)}"
     return f"{own}; {then}" if own else then[0].upper() + then[1:]
 
@@ -59,13 +65,17 @@ def _finding(sized: EvaluatedDesign) -> str:
 def owned_text(sized: EvaluatedDesign) -> str:
     """Why many old GPUs count for few, and why they leave the chart. Empty if none serves in the first year."""
     groups = [group for group in sized.parts.groups.values() if group.owned and sized[group.hardware.gpus]]
-    gpus = sum(sized[group.hardware.gpus] for group in groups if sized[group.span.serves[1]])
-    work = capacity_by_year(sized, owned=True)[0]
+    counts: dict[str, float] = defaultdict(float)
+    for group in groups:
+        counts[gpu_name(sized, group)] += sized[group.hardware.gpus] * sized[group.span.serves[1]]
+    gpus, work = sum(counts.values()), capacity_by_year(sized, owned=True)[0]
     if not gpus or math.isnan(work):
         return ""
     last = max((group.span.last_year for group in groups), key=sized.__getitem__)
     ends = f", and the last retire after {sized.text(last)}" * (sized[last] < sized[sized.parts.calendar.last_year])
-    return f"Our own {said(sized, gpus, groups[0].hardware.gpus)} can do the work of {h100s(work)}{ends}."
+    names = sorted(filter(counts.__getitem__, counts), key=lambda name: -counts[name])
+    kinds = some_of((f"{grouped(counts[name])} × {name}" for name in names), 3) if len(names) > 1 else short(names[0])
+    return f"Our own {said(sized, gpus, groups[0].hardware.gpus)} ({kinds}) can do the work of {h100s(work)}{ends}."
 
 
 def first_year_needs(sized: EvaluatedDesign) -> dict[str, float]:

@@ -4,9 +4,12 @@ import math
 
 from planner.report.headline import cost_text
 from planner.report.page import Cell, Row, Table
+from planner.report.pages.budget.headline import bought
+from planner.report.story.decision.purchases import on_terms
 from planner.report.story.decision.words import measure, net_cost_meaning, rent_lines, sources
 from planner.report.story.evidence import evidence, on_budget, on_ranking, owns_gpus
 from planner.report.story.figure_caveats import (
+    Caveat,
     cheaper_options,
     failed_checks,
     on_cost_and_rent,
@@ -14,9 +17,11 @@ from planner.report.story.figure_caveats import (
     option_name,
 )
 from planner.report.story.pages import WHOLE_PLAN_INPUTS, PlannedPage, Section
+from planner.report.story.shortening import shortened
 from planner.report.studies.comparison.headline import objections, turning_text
 from planner.report.studies.risk import share_text
-from planner.report.wording import amount, cut_short, said
+from planner.report.wording import amount, said
+from planner.sheet import Topic
 from planner.sheet.formatting import UNKNOWN, without_unit
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.comparison import Comparison, Option
@@ -24,6 +29,7 @@ from planner.studies.ranking import (
     STANDING_WORDS,
     Standing,
     buys_nodes,
+    errors,
     ranking_line,
     ranks_on_demand,
     renting_line,
@@ -32,6 +38,7 @@ from planner.studies.ranking import (
 
 _MOST_DESIGNS, _LONGEST_NAME = 6, 120
 _SAME = 1e-9
+_ROOM_AND_MONEY = (Topic.CENTER, Topic.BUDGET, Topic.FLEET)
 
 
 def _all(comparison: Comparison) -> list[EvaluatedDesign]:
@@ -58,10 +65,19 @@ def _table(sized: EvaluatedDesign) -> Table:
     options: list[Option] = list(shown)
     if math.isfinite(rent := comparison.cost(None)):
         options.insert(sum(not standing(each) and comparison.cost(each) <= rent for each in shown), None)
-    columns = ("Option", "Checks", "To buy", name[0].upper() + name[1:], "Against the proposal", "Work rented")
+    columns = (
+        "Option",
+        "Fits the room and the money",
+        "To buy",
+        name[0].upper() + name[1:],
+        "Against the proposal",
+        "Work rented",
+    )
     rows = [_row(comparison, option) for option in options] if len(options) > 1 else []
     more = len(comparison.designs) - len(shown)
-    note = net_cost_meaning(sized) + _rent_text(comparison.renter) + f" The notes list {more} more." * bool(more)
+    is_dated = any(each.text(group.span.first_year) in each.title for each in shown for group in bought(each))
+    note = "A year in a name is the first year of service. " * is_dated + net_cost_meaning(sized)
+    note += _rent_text(comparison.renter) + f" The notes list {more} more." * bool(more)
     return Table(_title(sized), columns, rows, note)
 
 
@@ -89,7 +105,7 @@ def _row(comparison: Comparison, option: Option) -> Row:
     else:
         share = option[option.parts.demand.capacity.share_met] if ranks_on_demand(option) else math.nan
         texts = (
-            cut_short(comparison.name(option), _LONGEST_NAME) + " (proposed)" * (option is sized),
+            shortened(comparison.name(option), _LONGEST_NAME) + " (proposed)" * (option is sized),
             _checks_text(option),
             cost_text(option, option.parts.budget.capital.all_years),
             cost_text(option),
@@ -101,9 +117,13 @@ def _row(comparison: Comparison, option: Option) -> Row:
 
 
 def _checks_text(option: EvaluatedDesign) -> str:
-    """Funding does not decide the ranking, but a bare "passes" would belie the failed check below the table."""
+    """Funding does not decide the ranking, but a bare "yes" would belie the failed check below the table."""
     rank = standing(option)
-    return "funding fails" if rank is Standing.PASSES and failed_checks(option) else STANDING_WORDS[rank]
+    if rank is Standing.PASSES:
+        return "funding fails" if failed_checks(option) else "yes"
+    if rank is Standing.FAILS:
+        return "no" if any(each.check.topic in _ROOM_AND_MONEY for each in errors(option)) else "fails another check"
+    return STANDING_WORDS[rank]
 
 
 def _gap(sized: EvaluatedDesign, gap: float) -> str:
@@ -155,11 +175,25 @@ def _notes(sized: EvaluatedDesign) -> list[str]:
     ]
 
 
+def _lead(sized: EvaluatedDesign) -> str:
+    if math.isnan(share := evidence(sized).share_cheapest):
+        return ""
+    tenths = round(10 * share)
+    special = {0: "hardly any case", 1: "about 1 case of 10", 10: "nearly every case"}
+    cases = special.get(tenths, f"about {tenths} cases of 10")
+    return f"Allowing for what is uncertain, the proposal is cheapest in {cases}."
+
+
+def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
+    return [*on_cost_and_rent(sized), *on_terms(sized)]
+
+
 PAGE = PlannedPage(
     "options",
-    Section("options", "The options", WHOLE_PLAN_INPUTS, on_cost_and_rent, lambda s: [*on_ranking(s), *on_budget(s)]),
+    Section("options", "The options", WHOLE_PLAN_INPUTS, _caveats, lambda s: [*on_ranking(s), *on_budget(s)]),
     _table,
     slow=True,
+    lead=_lead,
     notes=_notes,
     applies=_has_rivals,
 )

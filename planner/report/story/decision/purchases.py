@@ -8,11 +8,13 @@ from planner.report.headline import cost_text
 from planner.report.page import Cell, Row, Table
 from planner.report.pages.budget.charts import categories_chart
 from planner.report.pages.budget.headline import bought
-from planner.report.story.decision.words import capital_funders, funders_name, price_line, sources
+from planner.report.story.caveat import at_home_on
+from planner.report.story.decision.words import capital_funders, funders_name, price_line, set_aside, sources
 from planner.report.story.evidence import on_budget
 from planner.report.story.figure_caveats import Caveat, of_checks, on_capital, some_of
 from planner.report.story.pages import PlannedPage, Section
-from planner.report.wording import NO_PRICE, listed, said
+from planner.report.story.vendors import system_name
+from planner.report.wording import NO_PRICE, in_turn, listed, said
 from planner.sheet.formatting import grouped
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import servers_priced
@@ -84,7 +86,8 @@ def _row(sized: EvaluatedDesign, years: list[int]) -> Row:
     gpus = sum(sized[group.hardware.gpus] for group in groups)
     cost = sum(sized[capital.by_year[year]] for year in years if year in capital.by_year.lines)
     paid, serves = (sized.date_text(years[0] + later) + " on" * (len(years) > 1) for later in (0, 1))
-    what = some_of(map(sized.size_text, groups)) or "Shared equipment, with no servers"
+    sizes = (f"{sized.number(group.hardware.units)} × {system_name(sized, group)}" for group in groups)
+    what = some_of(sizes) or "Shared equipment, with no servers"
     figures = Cell(grouped(gpus) if gpus else "", gpus), Cell(said(sized, cost, capital.all_years), cost)
     return Row([Cell(paid), Cell(serves), Cell(what), *figures])
 
@@ -93,7 +96,8 @@ def _lead(sized: EvaluatedDesign) -> str:
     room = "“Room” is racks, power strips and cooling."
     paid = [name for name, cost in _extras(sized).items() if cost]
     extras = f" “Extras” are {listed(paid)}." if paid else ""
-    return room + extras if len(_paying_years(sized)) == 1 else ""
+    money = set_aside(sized)
+    return in_turn(f"There is {money}." * bool(money), (room + extras) * (len(_paying_years(sized)) == 1))
 
 
 def _extras(sized: EvaluatedDesign) -> dict[str, float]:
@@ -105,14 +109,21 @@ def _extras(sized: EvaluatedDesign) -> dict[str, float]:
     return costs
 
 
-def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
-    caveats, trend = [*on_capital(sized), *of_checks(sized, "prices_fresh")], sized.parts.budget.basis.price_trend
+def on_terms(sized: EvaluatedDesign) -> list[Caveat]:
+    """What the prices take for granted."""
+    caveats, trend = of_checks(sized, "prices_fresh"), sized.parts.budget.basis.price_trend
     if absent := [name for name, cost in _extras(sized).items() if cost == 0]:
-        caveats.append(Caveat(f"Nothing is allowed for {listed(absent)}."))
+        caveats.append(
+            Caveat(f"The cost includes no {' or '.join(filter(None, (', '.join(absent[:-1]), absent[-1])))}.")
+        )
     if any(_paying_years(sized)):
         prices = f"prices that change by {sized.text(trend)} a year" if sized[trend] else "today's prices"
         caveats.append(Caveat(f"Later purchases assume today's products, at {prices}."))
-    return caveats
+    return at_home_on("purchases", caveats)
+
+
+def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
+    return [*on_capital(sized), *on_terms(sized)]
 
 
 def _notes(sized: EvaluatedDesign) -> list[str]:

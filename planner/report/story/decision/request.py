@@ -1,7 +1,6 @@
 """The title, and the decision asked for: what, why, when, how much, and from whom."""
 
 import math
-from dataclasses import replace
 
 from planner.formulas.budget.bill import Category
 from planner.report.headline import cost_text, unpriced
@@ -9,8 +8,10 @@ from planner.report.page import Figure, Table
 from planner.report.pages.budget.headline import answer, bought
 from planner.report.story.decision.money import payers
 from planner.report.story.decision.need import capacity_by_year
+from planner.report.story.decision.purchases import on_terms
 from planner.report.story.decision.risk import on_range
 from planner.report.story.decision.words import (
+    MOST_STEPS,
     RUNS_OWNED,
     capital_funders,
     funders_name,
@@ -18,8 +19,10 @@ from planner.report.story.decision.words import (
     net_cost_meaning,
     net_cost_sum,
     price_line,
+    set_aside,
     sources,
     span,
+    sums_by_year,
     text_row,
 )
 from planner.report.story.evidence import on_choice, owns_gpus
@@ -33,13 +36,16 @@ from planner.report.story.figure_caveats import (
     some_of,
 )
 from planner.report.story.pages import NOT_A_QUOTE, WHOLE_PLAN_INPUTS, PlannedPage, Section, Summary, cover
-from planner.report.wording import amount, cut_short, listed, said
+from planner.report.story.shortening import shortened
+from planner.report.story.vendors import system_name
+from planner.report.wording import amount, listed, said
 from planner.sheet import total
 from planner.sheet.formatting import grouped
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import ranking_line, ranks_on_demand, renting_line, servers_priced
 
-_MOST_STEPS, _LONGEST_NAME = 4, 120
+_LONGEST_NAME = 120
+_NET_COST = "Net cost is purchases, running costs and any rent, in today's money, less the equipment's final worth."
 _BESIDE_SERVERS = {Category.ROOM: "racks", Category.NETWORKS: "networks", Category.STORAGE: "storage"}
 
 
@@ -52,11 +58,11 @@ def _request(sized: EvaluatedDesign) -> Summary:
     }
     table = Table(
         _title(sized),
-        ("The proposal", cut_short(sized.title, _LONGEST_NAME)),
+        ("The proposal", shortened(sized.title, _LONGEST_NAME)),
         [text_row(label, text) for label, text in rows.items() if text],
+        (_NET_COST if ranks_on_demand(sized) else net_cost_meaning(sized)) * servers_priced(sized),
     )
-    note = f"{RUNS_OWNED} " * owns_gpus(sized) + net_cost_meaning(sized)
-    return Summary(_figures(sized), replace(table, note=note * servers_priced(sized)))
+    return Summary(_figures(sized), table)
 
 
 def _bought_text(sized: EvaluatedDesign) -> str:
@@ -83,7 +89,7 @@ def _title(sized: EvaluatedDesign) -> str:
 def _what(sized: EvaluatedDesign) -> str:
     units: dict[str, float] = {}
     for group in bought(sized):
-        name = group.hardware.system.short_name
+        name = system_name(sized, group)
         units[name] = units.get(name, 0) + sized[group.hardware.units]
     if not units:
         return "No new servers. Work that our own cannot do is rented." if sized.plan.workloads else "No new servers."
@@ -109,7 +115,7 @@ def _beside_servers(sized: EvaluatedDesign) -> list[str]:
 
 def _who_pays(sized: EvaluatedDesign) -> str:
     capital, funders = sized.parts.budget.capital.all_years, capital_funders(sized)
-    text = f"Over {span(sized)}, {payers(sized)}.{_against_limit(sized)}"
+    text = f"Over {span(sized)}, {payers(sized)}.{_against_limit(sized)}{_against_funds(sized)}"
     if not funders:
         return text
     funded = sum(sized[line] for funder in funders for line in funder.capital)
@@ -121,13 +127,10 @@ def _when(sized: EvaluatedDesign) -> str:
     paid = [(year, line) for year, line in by_year.lines.items() if sized[line]]
     if not paid or not servers_priced(sized):
         return ""
-    steps = [f"{sized.text(line)} for {sized.date_text(year + 1)}" for year, line in paid]
-    if len(steps) > _MOST_STEPS:
-        rest = sum(sized[line] for _, line in paid[_MOST_STEPS - 1 :])
-        steps[_MOST_STEPS - 1 :] = [f"{said(sized, rest, paid[0][1])} later"]
     if len(paid) == 1:
         return f"Paid in {sized.date_text(paid[0][0])}, and in service from {sized.date_text(paid[0][0] + 1)}."
-    return f"{listed(steps)}, each paid in the year before."
+    serving = listed([sized.date_text(year + 1) for year, _ in paid]) if len(paid) <= MOST_STEPS else "the year after"
+    return f"We pay {sums_by_year(sized, paid)}, for service from {serving}."
 
 
 def _against_limit(sized: EvaluatedDesign) -> str:
@@ -136,14 +139,21 @@ def _against_limit(sized: EvaluatedDesign) -> str:
     if math.isnan(sized[whole.limit]) and math.isnan(sized[limits.left[0]]):
         return " The plan sets no budget to test this against."
     if math.isnan(sized[whole.limit]) or math.isnan(sized[whole.check]):
-        is_covered = math.isfinite(sized[limits.left[0]]) and sized[limits.funds.check] == 1 and not unpriced(sized)
-        spare = limits.left[sized.parts.calendar.years[-1]]
-        left = f", with {sized.text(spare)} left" * (sized[spare] > 0)
-        return f" The money set aside covers every purchase{left}." * is_covered
+        return ""
     name = f"{sized.text(whole.limit)} {sized.text(limits.kind)} budget"
     if sized[whole.check] and unpriced(sized):
         return f" What is priced is within the {name}."
     return f" The proposal is {'within' if sized[whole.check] else 'over'} the {name}."
+
+
+def _against_funds(sized: EvaluatedDesign) -> str:
+    limits = sized.parts.budget.limits
+    if not (money := set_aside(sized)):
+        return ""
+    if sized[limits.funds.check] != 1 or unpriced(sized):
+        return f" There is {money}."
+    spare = limits.left[sized.parts.calendar.years[-1]]
+    return f" The {money} covers every purchase{f', with {sized.text(spare)} left' * (sized[spare] > 0)}."
 
 
 def _figures(sized: EvaluatedDesign) -> list[Figure]:
@@ -168,14 +178,14 @@ def _notes(sized: EvaluatedDesign) -> list[str]:
     return [
         answer(sized).sentence,
         "Running costs are energy, staff, support, space and licences, as an average over the years. Who pays what "
-        "is in cash, not discounted.",
-        net_cost_sum(sized),
+        "is in cash, not discounted." + f" {RUNS_OWNED}" * owns_gpus(sized),
+        f"{net_cost_meaning(sized)} {net_cost_sum(sized)}".strip(),
         sources(sized, [*prices, sized.parts.demand.needs.growth, budget.cash.discount_rate]),
     ]
 
 
 def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
-    return [*on_cost_and_rent(sized), *on_financing(sized)]
+    return [*on_cost_and_rent(sized), *on_financing(sized), *on_terms(sized)]
 
 
 def _cover_notes(sized: EvaluatedDesign) -> list[str]:

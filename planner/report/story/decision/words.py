@@ -9,13 +9,14 @@ from planner.report.line_names import full_label
 from planner.report.page import Cell, Row
 from planner.report.pages.overview.concerns import people_text
 from planner.report.story.figure_caveats import Caveat, short
-from planner.report.wording import said
+from planner.report.wording import listed, said
 from planner.sheet import Line
 from planner.sheet.evaluation import upstream
 from planner.sheet.sources import Confidence
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import ranks_on_demand
 
+MOST_STEPS = 4
 RUNS_OWNED = "Running costs include those of the machines that we own."
 
 
@@ -73,7 +74,26 @@ def on_people(sized: EvaluatedDesign) -> list[Caveat]:
         if math.isfinite(sized[audience.people]) and audience.busy_share.key not in sized.entered
     ]
     more = f" A share is assumed for {len(guessed) - 1} more too." * (len(guessed) > 1)
-    return [Caveat(people_text(sized, name) + more) for name in guessed[:1]]
+    return [Caveat(people_text(sized, name) + more, home="workloads") for name in guessed[:1]]
+
+
+def set_aside(sized: EvaluatedDesign) -> str:
+    """Such as "$4M set aside ($2.5M in 2027 and $1.5M in 2030)". Empty if no year has any."""
+    arriving = [(year, line) for year, line in sized.parts.budget.limits.available.lines.items() if sized[line] > 0]
+    if not arriving:
+        return ""
+    whole = said(sized, sum(sized[line] for _, line in arriving), arriving[0][1])
+    if len(arriving) == 1:
+        return f"{whole} set aside in {sized.date_text(arriving[0][0])}"
+    return f"{whole} set aside ({sums_by_year(sized, arriving)})"
+
+
+def sums_by_year(sized: EvaluatedDesign, sums: Sequence[tuple[int, Line]]) -> str:
+    steps = [f"{sized.text(line)} in {sized.date_text(year)}" for year, line in sums]
+    if len(steps) > MOST_STEPS:
+        rest = sum(sized[line] for _, line in sums[MOST_STEPS - 1 :])
+        steps[MOST_STEPS - 1 :] = [f"{said(sized, rest, sums[0][1])} later"]
+    return listed(steps)
 
 
 def price_line(sized: EvaluatedDesign, item: Item) -> Line:

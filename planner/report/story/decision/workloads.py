@@ -9,16 +9,26 @@ from planner.report.pages import fleet_waits
 from planner.report.pages.placement import place_of
 from planner.report.story.decision.need import first_year_needs
 from planner.report.story.decision.words import on_people
-from planner.report.story.figure_caveats import Caveat, first_of, is_failure, of_checks, on_demand, short, worded
+from planner.report.story.figure_caveats import (
+    Caveat,
+    first_of,
+    is_failure,
+    of_checks,
+    on_demand,
+    short,
+    some_of,
+    worded,
+)
 from planner.report.story.pages import PlannedPage, Section, Summary
+from planner.report.story.shortening import shortened
 from planner.report.studies.risk import share_text
-from planner.report.wording import figure
+from planner.report.wording import figure, in_turn, said
 from planner.sheet import Severity
 from planner.sheet.formatting import UNKNOWN, significant
 from planner.sheet.result import Finding
 from planner.sizing.evaluated_design import EvaluatedDesign
 
-_MOST_ROWS = 6
+_MOST_ROWS, _LONGEST_PLACE = 6, 72
 _NO, _RENTED, _WARNED, _YES = _VERDICTS = ("No", "Rented", "Yes, with a warning", "Yes")
 
 
@@ -62,6 +72,42 @@ def _described(sized: EvaluatedDesign, workload: Workload) -> tuple[str, str]:
     )
 
 
+def _place(sized: EvaluatedDesign, workload: Workload) -> str:
+    """The machines that it was worked out on. A pool's jobs run on all of them."""
+    if workload.kind == "pool":
+        return ""
+    where = place_of(sized, workload.id) or f"On the {sized.parts.hardware_of(workload.id).system.short_name}"
+    return f"Worked out o{shortened(where, _LONGEST_PLACE)[1:]}"
+
+
+def _sharing(sized: EvaluatedDesign) -> str:
+    if len(sized.plan.workloads) < 2:
+        return ""
+    return in_turn(
+        "Each is tested alone.",
+        _crowding(sized),
+        "The demand adds them up over a year, against all the machines: services hold their GPUs, jobs take turns "
+        "on the rest, and any excess is rented.",
+    )
+
+
+def _crowding(sized: EvaluatedDesign) -> str:
+    """For the first group whose workloads each fit it, but not all at once."""
+    parts = sized.parts
+    takes = {w: sized[each.job.layout.gpus] for w, each in parts.training.items()}
+    takes |= {w: sized[each.replicas.gpus] for w, each in parts.deployments.items()}
+    for group in parts.groups.values():
+        has = sized[gpus := group.hardware.gpus]
+        there = [w for w in sized.plan.workloads if w.id in takes and parts.group_of(w.id) is group]
+        there = [w for w in there if takes[w.id] <= has]
+        if (needed := sum(takes[w.id] for w in there)) > has:
+            return (
+                f"{some_of(w.name for w in there)} cannot run on the same machines at once: they would take "
+                f"{said(sized, needed, gpus)}, and there are {sized.number(gpus)}."
+            )
+    return ""
+
+
 def _table(sized: EvaluatedDesign) -> Table:
     verdicts = {workload.id: _verdict(sized, workload) for workload in sized.plan.workloads}
     shown = list(sized.plan.workloads)
@@ -71,12 +117,14 @@ def _table(sized: EvaluatedDesign) -> Table:
     whole = sum(needs.values())
     for workload in shown:
         (what, gets), verdict = _described(sized, workload), verdicts[workload.id]
-        gets = "It cannot run as planned" if verdict == _NO else gets
+        gets = ". ".join(
+            filter(None, ("It cannot run as planned" if verdict == _NO else gets, _place(sized, workload)))
+        )
         share = needs[workload.id] / whole if whole > 0 else math.nan
         part = Cell(share_text(share) if math.isfinite(share) else UNKNOWN, share)
         name, runs = Cell(short(workload.name), marked=True), Cell(verdict, marked=verdict != _YES)
         rows.append(Row([name, Cell(what), Cell(gets), runs, part]))
-    note = f"The notes list {more} more." * bool(more)
+    note = in_turn(_sharing(sized), f"The notes list {more} more." * bool(more))
     return Table(
         _title(list(verdicts.values())), ("Work", "What it is", "What it gets", "Runs", "Share of demand"), rows, note
     )
@@ -123,7 +171,7 @@ def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
 
 def _notes(sized: EvaluatedDesign) -> list[str]:
     def told(workload: Workload) -> str:
-        where = place_of(sized, workload.id) if workload.kind != "pool" else ""
+        where = _place(sized, workload)
         return f"{workload.name}: {'. '.join(filter(None, (*_described(sized, workload), where)))}."
 
     ids = {workload.id for workload in sized.plan.workloads}
