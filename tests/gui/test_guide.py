@@ -267,6 +267,7 @@ def test_the_work_is_asked_for_a_named_year_which_can_be_set_beside_it(user):
     year.setFocus(Qt.FocusReason.TabFocusReason)
     user.fill(str(THIS_YEAR))
     assert hours.accessibleName() == f"GPU-hours a year, in {THIS_YEAR}" and "become" not in guide.assumed.text()
+    assert f"paid for in {THIS_YEAR - 1}, which has passed" in guide.assumed.text()
 
 
 @pytest.fixture

@@ -2,11 +2,17 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QToolTip
 
+from planner.gui.charts.large_chart import LargeChart
 from planner.gui.files.open_and_save import templates
 from planner.gui.tabs.compare.risk import RiskPage
+from planner.gui.widgets.line_grid import HOW_TO_OVERRIDE
+from planner.gui.widgets.worksheet import WorksheetView
 from planner.gui.window import OVERVIEW
+from planner.plan.file import EXAMPLES
 from planner.report.pages.tab_order import PAGES
 from planner.sheet import Topic
 
@@ -119,3 +125,56 @@ def test_a_tall_window_gives_its_room_to_the_charts_and_an_edit_moves_nothing(qt
     qtbot.wait(1)
     assert [card.geometry() for card in (*tab.cards, tab.options)] == places
     assert tab.options.view.childAt(tab.options.view.rect().center()).text() == "Working it out…"
+
+
+def test_a_list_that_is_cut_says_so_and_can_take_the_room_of_the_charts(qtbot, window):
+    window.files.new(EXAMPLES / "growing-campus.plan.json")
+    window.resize(1366, 680)
+    tab = settled(qtbot, window)
+    qtbot.waitUntil(tab.all_concerns.isVisible)
+    assert tab.concerns.verticalScrollBar().maximum()
+    tab.all_concerns.click()
+    qtbot.waitUntil(lambda: not tab.concerns.verticalScrollBar().maximum())
+    assert tab.all_concerns.isVisible() and not tab.options.isVisible()
+    tab.all_concerns.click()
+    assert tab.options.isVisible()
+
+
+def test_the_status_bar_counts_checks_and_dates_a_fleet_that_changes(window):
+    assert window.status.warnings.text().startswith("Checks: ") and window.status.figures[0].text().endswith("GPUs")
+    window.files.new(EXAMPLES / "growing-campus.plan.json")
+    sized = window.document.sized
+    gpus = {sized.calendar_year(year): sized[line] for year, line in sized.parts.site.in_service.gpus.lines.items()}
+    year = max(gpus, key=gpus.get)
+    assert window.status.figures[0].text() == f"{gpus[year]:.0f} GPUs in {year}"
+
+
+@pytest.mark.parametrize("opener", [Qt.Key.Key_F2, Qt.Key.Key_Return])
+def test_only_a_deliberate_key_overrides_a_figure_and_its_tile_is_then_marked(qtbot, window, opener):
+    window.reveal(key := "budget.demand_cost")
+    sheet = window.current_tab().findChild(WorksheetView)
+    sheet.setFocus()
+    qtbot.keyClicks(sheet, "1.5M ")
+    qtbot.keyClick(sheet, Qt.Key.Key_Backspace)
+    assert sheet.indexWidget(sheet.currentIndex()) is None and QToolTip.text() == HOW_TO_OVERRIDE
+    QToolTip.hideText()
+    qtbot.keyClick(sheet, opener)
+    qtbot.keyClicks(editor := sheet.indexWidget(sheet.currentIndex()), "1.5M")
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: window.document.sized[key] == 1.5e6)
+    for tab in (window.current_tab(), settled(qtbot, window)):
+        assert [tile.key for tile in tab.answer.tiles if "overridden" in tile.caption.text()] == [key]
+    window.document.history.undo()
+    assert not any(tile.is_overridden for tile in settled(qtbot, window).answer.tiles)
+
+
+def test_a_chart_that_does_not_zoom_says_how_to_see_it_larger(qtbot, window):
+    view = settled(qtbot, window).cards[0].view
+    middle, keys = QPointF(view.rect().center()), Qt.KeyboardModifier.NoModifier
+    turn = (QPoint(), QPoint(0, 120), Qt.MouseButton.NoButton, keys, Qt.ScrollPhase.NoScrollPhase, False)
+    view.wheelEvent(QWheelEvent(middle, middle, *turn))
+    assert "Double-click to see it larger" in view.read_out
+    qtbot.mouseDClick(view.viewport(), Qt.MouseButton.LeftButton, pos=middle.toPoint())
+    large = window.findChild(LargeChart)
+    assert large.view.chart is view.chart and large.view.width() > 2 * view.width()
+    large.accept()

@@ -106,3 +106,27 @@ def test_a_total_that_is_typed_over_does_not_pass_for_shared_equipment(starter, 
     assert shared == purchases_table(starter).rows[-1]
     assert rest.cells[0].text.startswith(word)
     assert rest.cells[-1].number == pytest.approx(typed - starter["budget.capital"])
+
+
+@pytest.mark.parametrize(
+    ("now", "later", "expected"),
+    [
+        ("3.5M", "1.5M", "Your $5M ($3.5M now and $1.5M in 2028) covers the purchases, and leaves $2M."),
+        ("1M", "3M", "comes too late for the purchases: you are $2M short in 2026."),
+        ("2M", "", "Your $2M does not cover the purchases: you are $1M short in 2026."),
+    ],
+)
+def test_the_answer_says_whether_the_money_covers_the_purchases(starter, now, later, expected):
+    money = {"budget.available_0": now, "budget.available_2": later, "budget.limit": "none"}
+    assert answer(edit(starter, {"budget.capital": "3M", **money})).detail.endswith(expected)
+
+
+def test_the_answer_says_what_is_left_of_a_budget_limit(starter):
+    for limit, expected in (("4M", "$1M of the budget is left."), ("2M", "It is $1M over the budget.")):
+        assert answer(edit(starter, {"budget.capital": "3M", "budget.limit": limit})).detail.endswith(expected)
+    assert "budget" not in answer(edit(starter, {"budget.limit": "none"})).detail
+
+
+def test_the_purchases_say_that_they_include_their_own_networks(starter):
+    table = purchases_table(starter)
+    assert "its own network" in table.note and "network" not in table.rows[-1].cells[0].text

@@ -36,16 +36,19 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
     """Keep one for each place in the window, and give it new charts. A hidden one draws nothing until it is shown.
 
     With `dropped`, the chart's handles can be dragged, and it is told of each new value.
+    `enlarge` shows the chart in more room, which is the only way to see more of one that does not zoom.
     """
 
-    def __init__(self, parent: QWidget | None = None, dropped: Dropped | None = None) -> None:
+    def __init__(
+        self, parent: QWidget | None = None, dropped: Dropped | None = None, enlarge: Callable[[], None] | None = None
+    ) -> None:
         super().__init__(parent)
         self.chart: Chart | None = None
         self.drawing: Drawing | None = None
         self.viewing = Viewing(with_grips=dropped is not None)
         self.read_out = ""
         self.currency, self._dark, self._dropped = "USD", False, dropped
-        self._pointer = QPointF()
+        self._pointer, self._enlarge = QPointF(), enlarge
         self._spot: QPointF | None = None
         self._items = ChartItems(self.scene(), self._zoom_to, self._toggle, self._drop)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
@@ -60,6 +63,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         self._copy_data = self._add_action("Copy data", self.copy_data, "Ctrl+Shift+C")
         self._add_action("Save as PNG…", lambda: self._ask_and_save(".png"))
         self._add_action("Save as SVG…", lambda: self._ask_and_save(".svg"))
+        if enlarge:
+            self._add_action("Show it larger", enlarge)
         self._zooming = [
             self._add_action("", self.redraw),
             self._add_action("Zoom in", lambda: self.zoom_by(_ZOOM_STEP), "+", "="),
@@ -138,9 +143,11 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
         if is_over and event.modifiers() & _CONTROL:
             super().wheelEvent(event)
             return
-        if is_over:
+        if graph is not None:
             key = QKeySequence("Ctrl+A").toString(QKeySequence.SequenceFormat.NativeText).rstrip("+A")
             self._read(f"Hold {key} and scroll to zoom", event.position())
+        elif self._can_only_enlarge():
+            self._read("This chart does not zoom\nDouble-click to see it larger", event.position())
         event.ignore()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -156,6 +163,8 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.viewing.zoom and not self._is_on_legend(event.position()):
             self.reset_zoom()
+        elif self._enlarge and self._can_only_enlarge() and not self._is_on_legend(event.position()):
+            self._enlarge()
         else:
             self.mousePressEvent(event)
 
@@ -226,6 +235,10 @@ class ChartView(pg.GraphicsView):  # type: ignore[misc]
 
     def _zoomable(self) -> Graph | None:
         return next((graph for graph in self.drawing.graphs if graph.zooms), None) if self.drawing else None
+
+    def _can_only_enlarge(self) -> bool:
+        has_figures = self.chart is not None and not isinstance(self.chart, Notice)
+        return self._enlarge is not None and has_figures and self._zoomable() is None
 
     def _is_on_legend(self, point: QPointF) -> bool:
         rows = self.drawing.legend_rows if self.drawing else ()

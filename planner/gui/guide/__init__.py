@@ -26,7 +26,7 @@ from planner.studies.first_plan import completed, with_shortlist
 from planner.studies.recommendation import recommend
 
 FIND, OPEN_ANYWAY, DISCARD = "Find what to buy", "Open the plan anyway", "Discard the answers"
-_SIZE = (820, 660)
+_SIZE = (820, 600)
 _FRAME = 60
 
 

@@ -35,7 +35,7 @@ _HEADINGS = {
     Column.LAST_YEAR: "Last year of use",
 }
 _NUMBER_WIDTH = 110
-_STORAGE = "Fast shared storage that you have, such as Lustre or GPFS (0 if none)"
+_STORAGE = "Fast shared storage that you have (0 if none)"
 
 
 class ServerRow:

@@ -38,8 +38,12 @@ def work_notes(sized: EvaluatedDesign) -> list[str]:
     if (growth := growth_since(sized, today)) != 1:
         first = sized.year_title(1)
         texts.append(f"If your figures are those of {today}, add their growth up to {first}{_example(sized, growth)}.")
+    if sized.calendar_year(0) < today:
+        texts.append(f"Servers for {sized.year_title(1)} count as paid for in {sized.date_text(0)}, which has passed.")
     if len(sized.plan.designs) > 1 or bought(sized):
-        texts.append("If a new first year leaves a purchase outside the plan, that design's purchases move with it.")
+        texts.append(
+            "A new first year moves the years of your money, and of any design that would buy outside the plan."
+        )
     return texts
 
 

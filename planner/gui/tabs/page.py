@@ -82,7 +82,7 @@ class PageTab(LiveTab):
         inputs, lines = self._outline_of(sized, subject, view)
         self.inputs.form.show_group(inputs)
         answer = view.answer(sized, subject.workload_id)
-        self.answer.show_answer(answer)
+        self.answer.show_answer(answer, sized)
         problems = sized.problems_among(check for check in sized.sheet.checks if self._concerns(sized, subject, check))
         self._warnings.setVisible(bool(problems))
         self.problems.show_problems(sized, problems)

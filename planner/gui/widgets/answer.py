@@ -1,6 +1,7 @@
 """The answer at the top of a tab: a verdict, a headline, its detail and a few headline figures."""
 
 import re
+from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -8,9 +9,12 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 
 from planner.gui import theme
 from planner.gui.widgets.basics import GAP, column, label, row, set_state, tip
+from planner.gui.widgets.line_grid import is_overridden
 from planner.report.page import Answer, Figure, Verdict
+from planner.sizing.evaluated_design import EvaluatedDesign
 
 _BEFORE_UNIT = re.compile(r"(?<=\d) (?=(?:[kMGTP]?[WB]|m?s|h|min)\b)")
+_OVERRIDDEN = "This figure was typed over its formula. Click to see what the formula gives."
 _ICON_SIZE = QSize(24, 24)
 _LOOKS = {Verdict.GOOD: "good", Verdict.CAUTION: "caution", Verdict.BAD: "bad"}
 """The name of each verdict's icon, and of its colour. The icons differ in shape."""
@@ -25,6 +29,7 @@ class FigureTile(QPushButton):
         super().__init__()
         self.key, self._hint = "", QSize()
         self._figure: Figure | None = None
+        self.is_overridden = False
         self.value, self.caption = label(role="figure"), label(role="muted", wrap=True)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setProperty("role", "tile")
@@ -33,6 +38,7 @@ class FigureTile(QPushButton):
         self._lines = column(self.value, self.caption, None, spacing=0)
         self._lines.setContentsMargins(10, 4, 10, 5)
         self.setLayout(self._lines)
+        theme.events.changed.connect(self._tint)
 
     def sizeHint(self) -> QSize:
         return self._hint
@@ -40,17 +46,36 @@ class FigureTile(QPushButton):
     def minimumSizeHint(self) -> QSize:
         return self._lines.minimumSize()
 
-    def show_figure(self, figure: Figure) -> None:
+    def show_figure(self, figure: Figure, *, overridden: bool = False) -> None:
+        if overridden:
+            figure = replace(figure, caption=f"{figure.caption} (overridden)")
         if figure == self._figure:
             return
+        if overridden != self.is_overridden:
+            self.is_overridden = overridden
+            self._tint()
         self._figure, self.key = figure, figure.key
         self.value.setText(figure.value)
         self.caption.setText(figure.caption)
         width = max(self.value.sizeHint().width(), self.fontMetrics().horizontalAdvance(figure.caption)) + 24
         self._hint = QSize(width, self._lines.heightForWidth(width))
         self.setAccessibleName(f"{figure.value} {figure.caption}")
-        self.setToolTip(tip("Click to see why.") if figure.key else "")
+        self.setToolTip(tip(_OVERRIDDEN if overridden else "Click to see why.") if figure.key else "")
         self.setCursor(Qt.CursorShape.PointingHandCursor if figure.key else Qt.CursorShape.ArrowCursor)
+
+    def _tint(self) -> None:
+        colours = theme.colours()
+        marked = f"FigureTile {{ background: {colours.caution_tint}; border: 1px dashed {colours.caution}; }}"
+        self.setStyleSheet(marked if self.is_overridden else "")
+
+
+def _is_typed_over(sized: EvaluatedDesign | None, key: str) -> bool:
+    return (
+        sized is not None
+        and key in sized.sheet
+        and is_overridden(sized, sized.line(key))
+        and not sized.quote_behind(key)
+    )
 
 
 class AnswerBanner(QFrame):
@@ -77,9 +102,11 @@ class AnswerBanner(QFrame):
         self.setLayout(column(row(self._mark, words), self._figures, self._second_row, margin=10))
         theme.events.changed.connect(self._show_mark)
 
-    def show_answer(self, answer: Answer) -> None:
+    def show_answer(self, answer: Answer, sized: EvaluatedDesign | None = None) -> None:
+        """With the design that the figures are of, those that were typed over are marked."""
         earlier, self.answer = self.answer, answer
-        if answer == earlier:
+        marks = [_is_typed_over(sized, figure.key) for figure in answer.figures]
+        if answer == earlier and marks == [tile.is_overridden for tile in self.tiles[: len(marks)]]:
             return
         self.sentence.setText(_unbroken(answer.headline))
         self.detail.setText(_unbroken(answer.detail))
@@ -94,7 +121,7 @@ class AnswerBanner(QFrame):
             self._figures.addWidget(tile)
         for position, tile in enumerate(self.tiles):
             if position < len(answer.figures):
-                tile.show_figure(answer.figures[position])
+                tile.show_figure(answer.figures[position], overridden=marks[position])
             tile.setVisible(position < len(answer.figures))
         self._wrap_tiles()
 

@@ -57,7 +57,7 @@ class ChartCard(QFrame):
     def __init__(self, dropped: Dropped | None = None) -> None:
         super().__init__()
         self.chart: Chart | None = None
-        self.view = ChartView(dropped=dropped)
+        self.view = ChartView(dropped=dropped, enlarge=self._enlarge)
         self._request: tuple[ChartMaker, EvaluatedDesign, str] | None = None
         self._runner, self._settle = LatestRunner(self), QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._updating = label("Updating…", "muted")
@@ -102,6 +102,12 @@ class ChartCard(QFrame):
         self.chart = chart
         self._updating.hide()
         self.view.show_chart(chart, currency)
+
+    def _enlarge(self) -> None:
+        from planner.gui.charts.large_chart import LargeChart
+
+        if self.chart is not None:
+            LargeChart(self, self.chart, self.view.currency).open()
 
     def _start(self) -> None:
         if (request := self._request) is not None:

@@ -12,9 +12,11 @@ from planner.gui.widgets.basics import column, label, literal, tip
 from planner.gui.widgets.problems import ProblemList
 from planner.report.headline import cost_phrase, money_figures, size_figures
 from planner.report.merged_problems import merged
+from planner.report.page import Figure
 from planner.sheet import Severity
+from planner.sizing.evaluated_design import EvaluatedDesign
 
-_FIGURES = 6
+_FIGURES, _NARROWEST_FIGURE = 6, 60
 _NOTE_MS = 10_000
 _SETTLE_MS = 30
 """Its costs rest on the whole sheet, so they follow the repaint of the tab in view, which seldom needs it all."""
@@ -30,6 +32,19 @@ def _button() -> QToolButton:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}" if count else ""
+
+
+def _with_years(sized: EvaluatedDesign, sizes: list[Figure]) -> list[str]:
+    """Each is the peak of a fleet that changes. A year is not repeated, since the bar is short of room."""
+    if not sized.changes_by_year:
+        return [each.value for each in sizes]
+    site = sized.parts.site
+    most_gpus = sized.year_title(sized.line(sizes[0].key).year or 1)
+    years = [most_gpus, sized.text(site.racks.peak_year), sized.text(site.load.peak_year)]
+    return [
+        each.value + f" in {year}" * (year != before)
+        for each, year, before in zip(sizes, years, ["", *years], strict=False)
+    ]
 
 
 class StatusBar(QStatusBar):
@@ -48,6 +63,9 @@ class StatusBar(QStatusBar):
         self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_MS)
         self.setSizeGripEnabled(False)
         for place, button in enumerate(self.figures):
+            # On a narrow screen it is cut short, rather than widen the window.
+            button.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+            button.setMinimumWidth(_NARROWEST_FIGURE)
             button.clicked.connect(lambda _=False, place=place: self.line_wanted.emit(self._keys[place]))
         for button in (self.warnings, self.updates):
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -78,7 +96,7 @@ class StatusBar(QStatusBar):
     def refresh(self) -> None:
         sized, colours = self._document.sized, theme.colours()
         sizes, (capital, cost, rent) = size_figures(sized), money_figures(sized)
-        texts = [each.value for each in sizes]
+        texts = _with_years(sized, sizes)
         texts += [f"Capital {capital.value}", cost_phrase(sized), f"{rent.value} if rented"]
         self._keys = [each.key for each in (*sizes, capital, cost, rent)]
         for button, text, key in zip(self.figures, texts, self._keys, strict=True):
@@ -87,7 +105,7 @@ class StatusBar(QStatusBar):
         errors, warnings, notes = map([each.finding.severity for each in merged(sized, sized.problems)].count, Severity)
         counts = (_counted(errors, "problem"), _counted(warnings, "warning"), _counted(notes, "note"))
         look = "bad" if errors else "caution" if warnings else "good"
-        self.warnings.setText(", ".join(filter(None, counts)) or "No warnings")
+        self.warnings.setText(f"Checks: {', '.join(filter(None, counts)) or 'all pass'}")
         # Setting an icon lays out the whole window again, even when it is the same one.
         if (look, colours) != self._look:
             self._look = (look, colours)

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QWidget
 
 from planner.gui.widgets.columns import NARROWEST_TEXT, fitted_widths, more_height
 from planner.gui.widgets.grid import Grid, Index
+from planner.gui.widgets.line_grid import LineGrid
 from planner.gui.widgets.table_model import ReportTableModel, cell_at
 from planner.report.page import Row, Table
+from planner.sheet import Line
 from planner.sizing.evaluated_design import EvaluatedDesign
 
 _WIDEST_COLUMN, _WIDEST_FIGURES = 380, 170
@@ -48,7 +50,7 @@ class _FrozenColumn(Grid):
         self.verticalScrollBar().setValue(table.verticalScrollBar().value())
 
 
-class ReportTableView(Grid):
+class ReportTableView(LineGrid):
     line_selected = Signal(str)
     """With the key of the current cell's line, or else of its row's last."""
     row_adopted = Signal(object)
@@ -66,6 +68,8 @@ class ReportTableView(Grid):
         self._wraps = True
         self._adopt = self.add_command("Use this row")
         self._adopt.triggered.connect(self.adopt_current)
+        self._enter = self.add_command("Enter your own figure")
+        self._enter.triggered.connect(lambda: self._activate(self.currentIndex()))
         self._reset = self.add_command("Reset to the computed or default value", QKeySequence.StandardKey.Delete)
         self._reset.triggered.connect(self._reset_current)
         self.setModel(self.table_model)
@@ -109,6 +113,9 @@ class ReportTableView(Grid):
         index = self.currentIndex()
         return self.table_model.rows[index.row()] if index.isValid() else None
 
+    def line_to_edit(self, index: Index) -> Line | None:
+        return self.table_model.settable_line(index)
+
     def select_line(self, key: str) -> bool:
         for position, row in enumerate(self.table_model.rows):
             for column, cell in enumerate(row.cells):
@@ -138,6 +145,8 @@ class ReportTableView(Grid):
     def _activate(self, index: Index) -> None:
         if self.table_model.settable_line(index) is None:
             self.adopt_current()
+        elif self.indexWidget(index) is None:
+            self.edit(index)
 
     def _reset_current(self) -> None:
         if (line := self.table_model.settable_line(self.currentIndex())) is not None:
@@ -146,7 +155,8 @@ class ReportTableView(Grid):
     def _offer_commands(self) -> None:
         row = self.current_row()
         self._adopt.setVisible(bool(row and row.changes))
-        self._reset.setVisible(self.table_model.settable_line(self.currentIndex()) is not None)
+        for action in (self._enter, self._reset):
+            action.setVisible(self.table_model.settable_line(self.currentIndex()) is not None)
 
     def _measure_columns(self, table: Table) -> None:
         """From the longest texts, since asking Qt to measure every cell takes longer than the rest of an edit."""

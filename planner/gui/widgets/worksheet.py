@@ -1,4 +1,4 @@
-"""The worksheet: every line of a topic with its value, unit and source. Typing over a computed line overrides it."""
+"""The worksheet: every line of a topic with its value, unit and source. A computed line can be overridden."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,7 @@ from planner.gui.widgets import grid
 from planner.gui.widgets.basics import tip
 from planner.gui.widgets.columns import more_height
 from planner.gui.widgets.grid import ROOT, Grid, Index
+from planner.gui.widgets.line_grid import LineGrid, is_overridden
 from planner.sheet import Check, Choice, Confidence, Formula, Line, Setting
 from planner.sheet.formatting import describe
 from planner.sheet.lines import LinkedInput, Worded
@@ -103,7 +104,7 @@ class WorksheetModel(QAbstractTableModel):
         if role == grid.FONT:
             return self._bold if column == VALUE and line.key in sized.entered else None
         if role == grid.BACKGROUND:
-            return QColor(theme.colours().caution_tint) if _is_overridden(sized, line) else None
+            return QColor(theme.colours().caution_tint) if is_overridden(sized, line) else None
         if role == grid.FOREGROUND:
             return None if column == NAME else QColor(self._colour(line, column))
         if role == grid.DECORATION:
@@ -126,7 +127,7 @@ class WorksheetModel(QAbstractTableModel):
             return "" if isinstance(line, Worded | Setting | Check) else line.unit.label(sized.sheet.currency)
         if column == RESET:
             return ""
-        if isinstance(line, Formula) and _is_overridden(sized, line) and not sized.quote_behind(line):
+        if isinstance(line, Formula) and is_overridden(sized, line) and not sized.quote_behind(line):
             computed = describe(sized.computed(line), line.unit, sized.sheet.currency, 4)
             return "overridden" if column == SURENESS else f"{computed} by the formula"
         source = sized.source(line)
@@ -167,11 +168,6 @@ def _identity(row: Line | str) -> str:
     return row if isinstance(row, str) else row.key
 
 
-def _is_overridden(sized: EvaluatedDesign, line: Line) -> bool:
-    """A linked input is there to be entered."""
-    return sized.is_overridden(line) and not isinstance(line, LinkedInput)
-
-
 def _can_be_typed(line: Line | None) -> bool:
     return line is not None and not isinstance(line, Setting) and is_settable(line)
 
@@ -192,7 +188,7 @@ class _ValueDelegate(QStyledItemDelegate):
         model.setData(index, editor.property("currentText" if isinstance(editor, QComboBox) else "text"))
 
 
-class WorksheetView(Grid):
+class WorksheetView(LineGrid):
     line_selected = Signal(str)
     line_edited = Signal(str, str)
     """With a key and the typed text, which is empty for a reset."""
@@ -218,6 +214,10 @@ class WorksheetView(Grid):
 
     def set_filter(self, text: str) -> None:
         self.worksheet.set_filter(text)
+
+    def line_to_edit(self, index: Index) -> Line | None:
+        line = self.worksheet.line(index)
+        return line if _can_be_typed(line) else None
 
     def select_line(self, key: str) -> bool:
         if (row := self.worksheet.row_of(key)) is None:

@@ -49,7 +49,7 @@ class CatalogTab(LiveTab):
     def refresh(self) -> None:
         sized, position = self.document.sized, self.kinds.currentRow()
         self.focus.refresh()
-        self.answer.show_answer(catalog_answer(sized))
+        self.answer.show_answer(catalog_answer(sized), sized)
         self._stack.setCurrentIndex(position == len(KINDS))
         if position == len(KINDS):
             self.hardware.show_details(TabScope(Topic.DESIGN, group_id=sized.shown_group.id).lines(sized))

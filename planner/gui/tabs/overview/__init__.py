@@ -30,6 +30,7 @@ _SETTLE_MS = 150
 _LAYOUT_DEPTH = 3
 _LEAST_LINES = 8
 _OPTIONS, _CONCERNS, _WORKING = "The options", "What could go wrong", "Working it out…"
+_SHOW_ALL, _SHOW_CHARTS = "More below: show all", "Show the charts"
 _WELCOME = "This plan is an example. Answer four short questions to find out what you should buy, and when."
 
 
@@ -64,6 +65,7 @@ class OverviewTab(LiveTab):
         self.title, self.answer = label(role="answer"), AnswerBanner()
         self.purchases, self.concerns = PurchaseList("What we buy, and when"), ConcernList(_CONCERNS)
         self._concerns_heading = label(role="heading")
+        self.all_concerns, self._charts = IconButton("enlarge", _SHOW_ALL, with_text=True), QWidget()
         self.cards, self.options = [ChartCard() for _ in CHARTS], ChartCard()
         self._lists, self._cover = QWidget(), _Cover(self.options.view)
         self.search, self.guide = QPushButton("Find what to buy"), QPushButton("Start with the guide")
@@ -75,6 +77,8 @@ class OverviewTab(LiveTab):
         self.answer.figure_selected.connect(self.line_wanted)
         self.purchases.line_wanted.connect(self.line_wanted)
         self.concerns.line_wanted.connect(self._follow)
+        self.concerns.verticalScrollBar().rangeChanged.connect(self._offer_all)
+        self.all_concerns.toggled.connect(self._give_lists_the_room)
         self.search.clicked.connect(self.search_wanted)
         self.guide.clicked.connect(self.guide_wanted)
         self.answers.clicked.connect(self.answers_wanted)
@@ -134,9 +138,22 @@ class OverviewTab(LiveTab):
 
     def _fit_lists(self) -> None:
         """The charts take what the lists do not need. Not while a list is incomplete, or each edit would move them."""
+        if self.all_concerns.isChecked():
+            self._lists.setMaximumHeight(self.height())
+            return
         lists = (self.purchases, self.concerns)
         needed = max(_LEAST_LINES * self.fontMetrics().height(), *(each.document().size().height() for each in lists))
-        self._lists.setMaximumHeight(int(needed) + self._concerns_heading.sizeHint().height() + 3 * GAP)
+        self._lists.setMaximumHeight(int(needed) + self.all_concerns.height() + 3 * GAP)
+
+    def _offer_all(self) -> None:
+        self.all_concerns.setVisible(self.all_concerns.isChecked() or self.concerns.verticalScrollBar().maximum() > 0)
+
+    def _give_lists_the_room(self, is_given: bool) -> None:
+        self._charts.setHidden(is_given)
+        self.all_concerns.setText(_SHOW_CHARTS if is_given else _SHOW_ALL)
+        self.all_concerns.set_icon("shrink" if is_given else "enlarge")
+        self._fit_lists()
+        self._offer_all()
 
     def _show_refusal(self, cause: str) -> None:
         self._show_options(Notice(_OPTIONS, cause))
@@ -148,7 +165,7 @@ class OverviewTab(LiveTab):
 
     def _show_concerns(self, others: Sequence[Concern], *, is_complete: bool = True) -> None:
         self.shown_concerns = gravest_first([*others, *self._own])
-        self.answer.show_answer(in_view_of(self._answer, others))
+        self.answer.show_answer(in_view_of(self._answer, others), self.document.sized)
         count = f" ({len(self.shown_concerns)})" * bool(self.shown_concerns)
         self._concerns_heading.setText(_CONCERNS + (count if is_complete else " (still working out the chances…)"))
         self.concerns.show_concerns(self.shown_concerns, "Every check passes.")
@@ -181,7 +198,15 @@ class OverviewTab(LiveTab):
         heading = row(self.title, self.answers, self.search)
         heading.setStretch(0, 1)
         bought = card(column(purchases_heading, self.purchases, margin=6, spacing=2))
-        lists = row(bought, card(column(self._concerns_heading, self.concerns, margin=6, spacing=2)))
+        self.all_concerns.setCheckable(True)
+        self.all_concerns.setStyleSheet("padding: 0 4px")
+        self.all_concerns.hide()
+        # Of one height with the heading, so that its coming and going moves nothing.
+        for widget in (purchases_heading, self._concerns_heading, self.all_concerns):
+            widget.setFixedHeight(self.fontMetrics().height() + 4)
+        over_concerns = row(self._concerns_heading, self.all_concerns)
+        over_concerns.setStretch(0, 1)
+        lists = row(bought, card(column(over_concerns, self.concerns, margin=6, spacing=2)))
         lists.setStretch(0, 2)
         lists.setStretch(1, 3)
         self._lists.setLayout(lists)
@@ -192,7 +217,8 @@ class OverviewTab(LiveTab):
             charts.setStretch(1, 4)
         else:
             charts = row(*self.cards, self.options)
-        rows = column(self.welcome, heading, self.answer, self._lists, charts, footnote, spacing=6)
+        self._charts.setLayout(charts)
+        rows = column(self.welcome, heading, self.answer, self._lists, self._charts, footnote, spacing=6)
         rows.setContentsMargins(GAP, 4, GAP, 4)
         rows.setStretch(3, 9)
         rows.setStretch(4, 15)

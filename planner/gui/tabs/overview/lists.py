@@ -50,7 +50,8 @@ class PurchaseList(_LinkedList):
             for name, side in zip(table.columns, sides, strict=True)
         )
         rows = "".join(self._purchase(row, sides) for row in table.rows)
-        self._show(f'<table width="100%" cellpadding="3" cellspacing="0"><tr>{headings}</tr>{rows}</table>')
+        note = f'<tr><td colspan="{len(sides)}" style="{style}">{escape(table.note)}</td></tr>' * bool(table.note)
+        self._show(f'<table width="100%" cellpadding="3" cellspacing="0"><tr>{headings}</tr>{rows}{note}</table>')
 
     def _purchase(self, row: Row, sides: Sequence[str]) -> str:
         name, *others = row.cells

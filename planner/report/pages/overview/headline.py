@@ -9,7 +9,8 @@ from planner.report.page import Answer, Cell, Figure, Row, Table, Verdict
 from planner.report.pages.assumed_storage import assumed_storage
 from planner.report.pages.budget import headline as budget
 from planner.report.pages.overview.concerns import Concern
-from planner.report.wording import figure, said, verdict_of
+from planner.report.pages.overview.money import money_left
+from planner.report.wording import figure, in_turn, said, verdict_of
 from planner.sheet import Severity
 from planner.sheet.formatting import UNKNOWN
 from planner.sizing.evaluated_design import EvaluatedDesign
@@ -33,7 +34,7 @@ def answer(sized: EvaluatedDesign) -> Answer:
     costs = budget.answer(sized)
     verdict = verdict_of([finding for finding in sized.problems if finding.severity is not Severity.NOTE])
     # The storage is among the concerns.
-    detail = costs.detail.removesuffix(assumed_storage(sized))
+    detail = in_turn(costs.detail.removesuffix(assumed_storage(sized)), money_left(sized))
     return Answer(costs.verdict if verdict is Verdict.GOOD else verdict, costs.headline, _figures(sized), detail)
 
 
@@ -68,12 +69,13 @@ def purchases_table(sized: EvaluatedDesign) -> Table:
     rows = [_purchase_row(sized, group) for group in budget.bought(sized)]
     shared, typed_over = capital.all_beyond_groups, sized.value_of(capital.typed_over)
     for what, amount, line in (
-        ("Shared storage, networks and room", sized[shared], shared),
+        ("Shared storage and all else not counted above", sized[shared], shared),
         (f"{'More' if typed_over > 0 else 'Less'}, by totals that were typed over", typed_over, capital.all_years),
     ):
         if abs(amount) > _LEAST_SHOWN:
             rows.append(Row([Cell(what), *[Cell("")] * 3, Cell(said(sized, amount, line), amount)], id=line.key))
-    return Table("What we buy, and when", ("What", "GPUs", "Pay in", "In use", "Cost"), rows)
+    note = "Each purchase includes its own network, racks and fit-out." * bool(budget.bought(sized))
+    return Table("What we buy, and when", ("What", "GPUs", "Pay in", "In use", "Cost"), rows, note)
 
 
 def _purchase_row(sized: EvaluatedDesign, group: GroupParts) -> Row:
