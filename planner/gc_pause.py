@@ -8,7 +8,7 @@ from threading import Lock
 
 WINDOW_STARTING = "the window is starting"
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 _lock = Lock()
 _reasons: set[Hashable] = set()
