@@ -24,6 +24,11 @@ class InputError(ValueError):
         """For showing beside the field: without the key, and with advice that suits a window."""
         return self.cause + (self.window_advice or self.advice)
 
+    @property
+    def by_label(self) -> str:
+        """For showing away from the field: it names the line by its label alone."""
+        return f"{self.label}: {self.in_window}" if self.key else self.in_window
+
     def about(self, key: str, label: str) -> "InputError":
         """The same refusal, naming the line that it is about."""
         return InputError(self.cause, advice=self.advice, window_advice=self.window_advice, key=key, label=label)

@@ -50,7 +50,7 @@ class FaultReporter:
 
     def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, InputError):
-            messages.show_problem(self._window, "That cannot be done.", messages.in_words(error))
+            messages.show_problem(self._window, "That cannot be done.", error.by_label)
             return
         details, log = "".join(traceback.format_exception(kind, error, trace)), user_folder() / "planner.log"
         _write_log(log, details)
@@ -100,7 +100,7 @@ def _last_or_starter(library: Catalog) -> tuple[EvaluatedDesign, Path | None, st
         try:
             return open_plan(last, library=library), last, ""
         except InputError as problem:
-            cause = messages.in_words(problem)
+            cause = problem.by_label
             settings.forget_last_plan()
     return open_plan(library=library), None, cause
 
@@ -144,7 +144,7 @@ def run(path: Path | None, *, has_terminal: bool, why_no_window: Callable[[], st
         if has_terminal or path is None:
             raise
         window = open_window()
-        messages.show_problem(window, "The plan was not opened.", messages.in_words(problem))
+        messages.show_problem(window, "The plan was not opened.", problem.by_label)
     application.window = window
     application.styleHints().colorSchemeChanged.connect(apply_chosen_theme)
     sys.excepthook = FaultReporter(window)

@@ -2,10 +2,9 @@
 
 import math
 
-from planner.report.pages.assumed_storage import assumed_storage
 from planner.report.pages.fleet_groups import serves_in_plan, with_nodes
 from planner.report.pages.overview.concerns import people_text
-from planner.report.wording import listed
+from planner.report.wording import listed, said
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.first_plan import CHATBOT, FINE_TUNING, RESEARCH, completed, workloads_of
 
@@ -13,9 +12,25 @@ from planner.studies.first_plan import CHATBOT, FINE_TUNING, RESEARCH, completed
 def about_equipment(sized: EvaluatedDesign) -> list[str]:
     owned, life = [group for group in with_nodes(sized) if group.owned], sized.parts.calendar.hardware_life
     if not owned:
-        return ["You own no GPU servers, so all the work is bought for or rented."]
+        return ["You own no GPU servers, so all the work is bought for or rented.", _storage(sized)]
     texts = [f"Servers retire after {sized.text(life)}, unless you give their last year."]
-    return [*texts, *_retired(sized), *filter(None, [assumed_storage(sized).strip()])]
+    return [*texts, *_retired(sized), _storage(sized)]
+
+
+def _storage(sized: EvaluatedDesign) -> str:
+    """How much is assumed depends on the work, which is asked later, so no amount is given."""
+    owned, block = sized.parts.site.gear.fast_storage_owned, sized.parts.storage.tiers[0].block_capacity
+    if sized[owned] > 0:
+        return (
+            f"Your fast storage counts in whole blocks of {said(sized, sized[block], block)}. "
+            "Whatever more the work needs is bought."
+        )
+    if math.isnan(sized[owned]) and sized.plan.owned:
+        return (
+            "With fast storage left empty, you are taken to have all that your servers need, at no cost. "
+            "If you have less, the plan will cost more than it says: enter what you have, or 0."
+        )
+    return "You have no fast storage, so what the servers need is bought."
 
 
 def _retired(sized: EvaluatedDesign) -> list[str]:

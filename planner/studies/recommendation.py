@@ -107,7 +107,7 @@ def _for_the_demand(
             else:
                 best[system.id] = design
         except InputError as problem:
-            ruled_out.append(RuledOut(system, NOT_EVALUATED, str(problem)))
+            ruled_out.append(RuledOut(system, NOT_EVALUATED, problem.by_label))
     one_tender = [best[system.id] for system in leaders(1)]
     for system in leaders(len(best))[MIXED_SYSTEMS:]:
         if not purchases.pays(best[system.id]):

@@ -59,7 +59,7 @@ def search(maker: DesignMaker, systems: Sequence[System] | None = None, progress
             candidates += found
             ruled_out += [] if found else [why_not(unit)]
         except InputError as problem:
-            ruled_out.append(RuledOut(system, NOT_EVALUATED, str(problem)))
+            ruled_out.append(RuledOut(system, NOT_EVALUATED, problem.by_label))
     candidates.sort(key=lambda candidate: candidate.sized[_WORK_COST])
     return Search(candidates, ruled_out)
 

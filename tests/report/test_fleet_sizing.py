@@ -125,6 +125,13 @@ def test_the_fabric_and_the_tender_are_those_of_the_group_picked(growing, starte
         assert ours[0] == pytest.approx(theirs[0], nan_ok=True)
 
 
+def test_a_lone_node_has_no_fabric_to_draw_or_tender(starter):
+    lone = edit(starter, {"design.nodes": "1"})
+    assert "lone node" in center_drawings.fabric_diagram(lone).finding
+    asked = [" ".join(row.cells[0].text for row in tender(design).rows) for design in (lone, starter)]
+    assert ["fabric" in text for text in asked] == [False, True]
+
+
 def test_with_no_nodes_nothing_is_drawn_or_tendered():
     sized = fleet("no nodes")
     assert center.answer(sized).sentence.startswith("The design has no nodes")

@@ -25,7 +25,6 @@ from planner.errors import InputError
 from planner.gui.catalog.shape_editors import LayersEditor, PartEditor
 from planner.gui.inputs.editors import SteadyBox
 from planner.gui.widgets.basics import column, label, literal, open_at, tip
-from planner.gui.widgets.messages import in_words
 from planner.report.pages.catalog_words import column_words
 from planner.sheet.formatting import describe
 from planner.sheet.number_style import styled
@@ -98,7 +97,7 @@ class EntryForm(QDialog):
         try:
             self._save(self.entry)
         except InputError as problem:
-            self._show_problem(in_words(problem))
+            self._show_problem(problem.by_label)
         else:
             super().accept()
 
@@ -167,7 +166,7 @@ class EntryForm(QDialog):
             self.entry = revise(self._kind, self._start, texts, self._library)
             self._show_problem("")
         except InputError as problem:
-            self._show_problem(in_words(problem))
+            self._show_problem(problem.by_label)
         self.save_button.setEnabled(self.entry is not None)
         self.summary.setText(self._summary())
         self.summary.setVisible(bool(self.summary.text()))

@@ -92,7 +92,7 @@ class ShapeDialog(QDialog):
             self.outcome.setText("{} parameters, of which a token uses {}.".format(*counts))
         except InputError as problem:
             self.model = None
-            self.outcome.setText(messages.in_words(problem))
+            self.outcome.setText(problem.by_label)
         set_state(self.outcome, "role", "heading" if self.model else "error")
         self.use.setEnabled(self.model is not None)
 
@@ -135,8 +135,8 @@ class ModelEntry(QObject):
             model = read_config(path)
         except InputError as problem:
             if not isinstance(problem, UnknownFamily):
-                messages.show_problem(self._parent, "The model was not read.", messages.in_words(problem))
-            elif messages.ask(self._parent, "The model was not read.", messages.in_words(problem), _ENTER_SHAPE):
+                messages.show_problem(self._parent, "The model was not read.", problem.by_label)
+            elif messages.ask(self._parent, "The model was not read.", problem.by_label, _ENTER_SHAPE):
                 self.enter_shape()
             return
         self.use(model)

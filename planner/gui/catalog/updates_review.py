@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidge
 from planner.errors import InputError
 from planner.gui.document import Document
 from planner.gui.widgets.basics import column, label, open_at, row
-from planner.gui.widgets.messages import in_words
 from planner.gui.widgets.table_view import ReportTableView
 from planner.importers.previews.catalog import adopt_entries
 from planner.report.imports.changes import entry_changes_table, plan_changes_table
@@ -58,7 +57,7 @@ class UpdatesReview(QDialog):
         try:
             self._outcome, message = adopt_entries(sized, [update.in_library for update in chosen]).sized, ""
         except InputError as problem:
-            self._outcome, message = None, f"The plan cannot take these values: {in_words(problem)}"
+            self._outcome, message = None, f"The plan cannot take these values: {problem.by_label}"
         self.figures.show_table(plan_changes_table(sized, self._outcome or sized))
         self.problem.setText(message)
         self.problem.setVisible(bool(message))

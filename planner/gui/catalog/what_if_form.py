@@ -12,7 +12,6 @@ from planner.catalog.what_if import MOST_STACKS, Stacks, generations, what_if_ac
 from planner.errors import InputError
 from planner.gui.inputs.editors import SteadyBox
 from planner.gui.widgets.basics import column, label
-from planner.gui.widgets.messages import in_words
 from planner.report.pages.catalog import what_if_summary
 from planner.sheet import units as u
 from planner.sheet.number_style import styled
@@ -94,7 +93,7 @@ class WhatIfForm(QDialog):
             self._made = accelerator, what_if_system(holder, accelerator, stacks, self._library)
             self._show_problem("")
         except InputError as problem:
-            self._show_problem(in_words(problem))
+            self._show_problem(problem.by_label)
         self.summary.setText(what_if_summary(self._base, self._made[0]) if self._made else "")
         for button in (self.save_button, self.use_button):
             button.setEnabled(self._made is not None)
@@ -104,7 +103,7 @@ class WhatIfForm(QDialog):
         try:
             self._save(*self._made, use=use)
         except InputError as problem:
-            self._show_problem(in_words(problem))
+            self._show_problem(problem.by_label)
         else:
             self.accept()
 

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from planner.catalog.compute import System
 from planner.errors import InputError
 from planner.gui.document import Document
-from planner.gui.guide.notes import equipment_notes
 from planner.gui.guide.step import Questions, Step, plain_button
 from planner.gui.inputs.editors import Option, SearchBox, ValueEdit
 from planner.gui.widgets.basics import IconButton, label, row, set_state
+from planner.report.assumed import about_equipment
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.sizing.group_editing import (
     Column,
@@ -77,7 +77,7 @@ class EquipmentStep(Step):
     advice = "One row for each kind of GPU server that you own, then your storage. If you own neither, skip this step."
 
     def __init__(self, draft: Document) -> None:
-        super().__init__(draft, equipment_notes)
+        super().__init__(draft, about_equipment)
         self.rows: list[ServerRow] = []
         self.paste, self.note = plain_button("Paste from a spreadsheet"), label(role="muted", wrap=True)
         self.paste.setToolTip("Copy rows with a system, a number of servers and a year, then press this")

@@ -1,36 +1,12 @@
 """What the guide says of its own workings, beside what the plan assumes."""
 
-import math
 from datetime import date
 
-from planner.report.assumed import about_equipment, about_work
-from planner.report.pages.assumed_storage import assumed_storage
-from planner.report.wording import said
+from planner.report.assumed import about_work
 from planner.sheet.formatting import describe
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.candidates import bought
 from planner.studies.first_plan import RESEARCH, growth_since, workloads_of
-
-
-def equipment_notes(sized: EvaluatedDesign) -> list[str]:
-    """How much storage is assumed depends on the work, which is asked later, so no amount is given here."""
-    amount = assumed_storage(sized).strip()
-    return [*(text for text in about_equipment(sized) if text != amount), _storage(sized)]
-
-
-def _storage(sized: EvaluatedDesign) -> str:
-    owned, block = sized.parts.site.gear.fast_storage_owned, sized.parts.storage.tiers[0].block_capacity
-    if sized[owned] > 0:
-        return (
-            f"Your fast storage counts in whole blocks of {said(sized, sized[block], block)}. "
-            "Whatever more the work needs is bought."
-        )
-    if math.isnan(sized[owned]) and sized.plan.owned:
-        return (
-            "With fast storage left empty, you are taken to have all that your servers need, at no cost. "
-            "If you have less, the plan will cost more than it says: enter what you have, or 0."
-        )
-    return "You have no fast storage, so what the servers need is bought."
 
 
 def work_notes(sized: EvaluatedDesign) -> list[str]:

@@ -19,7 +19,6 @@ from planner.gui.document import Document
 from planner.gui.inputs.editors import Option, OptionBox, SearchBox, ValueEdit
 from planner.gui.inputs.gpu_speed import GpuSpeedBox
 from planner.gui.widgets.basics import IconButton, column, label, literal, row, set_state, tip
-from planner.gui.widgets.messages import in_words
 from planner.report.line_names import field_label, group_option
 from planner.sheet import Choice, Input, Line, Scope, Setting
 from planner.sheet import units as u
@@ -70,13 +69,13 @@ def enter(document: Document, key: str, typed: str) -> None:
 
 def reason(problem: InputError, key: str) -> str:
     """A refusal without the key and label that open it, for showing beside the field."""
-    message = problem.in_window if problem.key in ("", key) else in_words(problem)
+    message = problem.in_window if problem.key in ("", key) else problem.by_label
     return message[:1].upper() + message[1:]
 
 
 def refusal(problem: InputError) -> str:
     """For showing under a table, where the line needs its label but not its key."""
-    return f"Not changed. {in_words(problem)}"
+    return f"Not changed. {problem.by_label}"
 
 
 class Field(QWidget):

@@ -12,7 +12,7 @@ from shiboken6 import isValid
 
 from planner.errors import InputError
 from planner.gui.tasks.thread_safety import workers
-from planner.gui.widgets.messages import in_words, show_problem
+from planner.gui.widgets.messages import show_problem
 from planner.progress import Cancelled, Progress
 
 T = TypeVar("T")
@@ -91,7 +91,7 @@ def run_with_progress(parent: QWidget, title: str, work: Callable[[Progress], T]
         dialog.hide()
         dialog.deleteLater()
         if isinstance(job.error, InputError):
-            show_problem(parent, f"{title.rstrip('….')}: stopped.", in_words(job.error))
+            show_problem(parent, f"{title.rstrip('….')}: stopped.", job.error.by_label)
         elif job.error is not None and not isinstance(job.error, Cancelled):
             raise job.error
         elif not job.cancelled.is_set():
@@ -141,7 +141,7 @@ class LatestRunner(QObject):
         if job is None or job.cancelled.is_set():
             self._start_next()
         elif isinstance(job.error, InputError) and self._refused is not None:
-            self._refused(in_words(job.error))
+            self._refused(job.error.by_label)
         elif job.error is not None:
             raise job.error
         else:

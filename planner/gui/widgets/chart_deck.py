@@ -13,7 +13,6 @@ from planner.gui.charts.grips import Dropped
 from planner.gui.charts.view import ChartView
 from planner.gui.tasks.background import LatestRunner
 from planner.gui.widgets.basics import GAP, IconButton, column, label, literal, row
-from planner.gui.widgets.messages import in_words
 from planner.gui.widgets.overflow import OverflowButton
 from planner.report.charts.kinds import Chart, Notice
 from planner.report.page import ChartMaker
@@ -121,7 +120,7 @@ def _made(maker: ChartMaker, sized: EvaluatedDesign, workload_id: str) -> Chart:
     try:
         return maker.make(sized, workload_id)
     except InputError as problem:
-        return Notice(chart_caption(maker), in_words(problem))
+        return Notice(chart_caption(maker), problem.by_label)
 
 
 def _width(tool: QWidget) -> int:

@@ -30,17 +30,12 @@ def show_note(parent: QWidget | None, headline: str, message: str) -> None:
     box.open()
 
 
-def in_words(problem: InputError) -> str:
-    """A refusal that names its line by the label alone."""
-    return f"{problem.label}: {problem.in_window}" if problem.key else problem.in_window
-
-
 @contextmanager
 def refusals_shown(parent: QWidget | None, headline: str) -> Iterator[None]:
     try:
         yield
     except InputError as problem:
-        show_problem(parent, headline, in_words(problem))
+        show_problem(parent, headline, problem.by_label)
 
 
 def ask(parent: QWidget | None, headline: str, message: str, *answers: str, decline: str = "Cancel") -> str | None:

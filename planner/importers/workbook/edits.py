@@ -83,10 +83,10 @@ def read_workbook_edits(path: Path, sized: EvaluatedDesign) -> WorkbookEdits:
         design_id = cell.was.design_id
         try:
             if design_id not in designs:
-                raise InputError(f"The plan no longer has the design {design_id}.")
+                raise InputError("The plan no longer has the design that this belongs to.")
             found = _as_edit(cell, designs[design_id], is_exported=design_id == book.design_id)
         except InputError as problem:
-            skip(cell.was, cell.address, str(problem))
+            skip(cell.was, cell.address, problem.cause + problem.advice)
             continue
         # A line's formula is recorded after its override, and a figure typed over it is what the workbook used.
         if earlier := edits.get((found.design_id, found.key)):
@@ -232,7 +232,7 @@ def _line_to_change(cell: ChangedCell, sized: EvaluatedDesign) -> Line:
     if cell.was.role is Role.FIXED:
         raise InputError("This cell was fixed at export, and is no input. Change it in the application.")
     if cell.was.role is Role.REPEAT:
-        raise InputError(f"This cell only repeated {cell.was.key}. Change that line's own cell, or its override.")
+        raise InputError(f"This cell only repeated “{cell.was.label}”. Change that line's own cell, or its override.")
     if cell.was.role is Role.FORMULA and (cell.is_formula or cell.content is None):
         raise InputError("The formula has been changed, and a plan takes only figures. Use the Override cell.")
     if cell.may_be_pasted:

@@ -65,7 +65,7 @@ class Drift:
 
     def refuse_if_outdated(self, line: Line) -> None:
         if self.sized.design.id != self._id and line.scope is Scope.DESIGN:
-            raise InputError(f"The plan no longer has the design {self._id}.")
+            raise InputError("The plan no longer has the design that this belongs to.")
         for part, reason in self._replaced_parts.items():
             if self._is_about(line, part):
                 raise InputError(reason)

@@ -200,6 +200,8 @@ def fabric_diagram(sized: EvaluatedDesign, _: str = "") -> Chart:
     if not sized[nodes]:
         return Notice(subject, "There are no nodes to join.")
     if not sized[fabric.network.switches] > 0:
+        if sized[nodes] == 1:
+            return Notice(subject, "A lone node joins its own GPUs, so no fabric is bought.")
         return Notice(subject, "These nodes have no compute ports that the catalog knows of, so no fabric is counted.")
     switch, prefix = fabric.network.switch, key_prefix(group.id)
     levels = [

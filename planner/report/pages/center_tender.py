@@ -49,12 +49,15 @@ def _of_nodes(sized: EvaluatedDesign, group: GroupParts) -> list[Requirement]:
         line_cell(sized, line)
         for line in (hardware.gpus, hardware.gpu.memory, hardware.links.scale_up, hardware.links.network)
     )
+    joined = [
+        ("Compute fabric rate for each GPU, one way", _AT_LEAST, network, "An all-reduce test over all nodes"),
+        fabric,
+    ]
     return [
         ("GPUs", _AT_LEAST, gpus, _BILL),
         ("Memory that software sees on each GPU", _AT_LEAST, memory, "The total that the framework reports"),
         ("Scale-up rate for each GPU, one way", _AT_LEAST, scale_up, "An all-reduce test within one domain"),
-        ("Compute fabric rate for each GPU, one way", _AT_LEAST, network, "An all-reduce test over all nodes"),
-        fabric,
+        *(joined if sized[hardware.nodes] != 1 else ()),
         ("Storage link of each node", _AT_LEAST, _link_needed(sized, hardware), _BILL),
         ("Host memory in each node", _AT_LEAST, line_cell(sized, hardware.host.memory), _BILL),
         flash,
