@@ -10,6 +10,7 @@ from planner.studies.ranking import buys_nodes, ranking_line, renting_line
 from planner.studies.risk import DEFAULT_SEED, Risk, Sampler, Swing, simulate, tornado, uncertain_inputs
 from planner.studies.turning_points import TurningPoint, close_call
 
+_OUT_OF_REACH = 2
 _CASES = 2000
 """The first of the risk study's own: enough for a share in tenths, with no wait to compile each option."""
 
@@ -40,7 +41,10 @@ class Evidence:
     @cached_property
     def share_cheapest(self) -> float:
         """Of the cases, when all options meet the same luck. NaN unless the design is in an uncertain contest."""
-        options, costs, is_uncertain = self.options, [], False
+        # The plan's own contest, as on the Compare tab, unless buying nothing has a chance too.
+        added = [design for design in self.options.designs if design not in self.comparison.designs]
+        is_near = any(self.options.cost(each) < _OUT_OF_REACH * self.options.cost(self.sized) for each in added)
+        options, costs, is_uncertain = self.options if is_near else self.comparison, [], False
         if self.sized not in options.contenders or len(options.contenders) < 2:
             return math.nan
         for option in options.contenders:

@@ -1,7 +1,7 @@
 """The last slide: all that the others show in red, the open warnings, the small caveats, and what is left out."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 from planner.report.page import Table
 from planner.report.story.caveat import Caveat, Weight, heaviest_first
@@ -17,6 +17,8 @@ from planner.sizing.evaluated_design import EvaluatedDesign
 _MOST_WARNINGS, _LONGEST = 4, 260
 _FAILED, _GRAVE, _WARNING = "Failed check", "Major point", "Warning"
 _ON_DEMAND = ("need", "workloads")
+
+_Gathered = Callable[[EvaluatedDesign], Sequence[Caveat]]
 
 
 def _warnings(sized: EvaluatedDesign) -> list[Finding]:
@@ -43,8 +45,8 @@ def _gathered(slides: Sequence[PlannedPage], sized: EvaluatedDesign) -> list[Cav
     return heaviest_first(caveat for slide in slides if slide.may_apply(sized) for caveat in slide.caveats(sized))
 
 
-def _table(slides: Sequence[PlannedPage], sized: EvaluatedDesign) -> Table:
-    caveats = _gathered(slides, sized)
+def _table(gathered: _Gathered, sized: EvaluatedDesign) -> Table:
+    caveats = gathered(sized)
     found = _open(sized, caveats)
     shown = found if len(found) <= _MOST_WARNINGS + 1 else found[:_MOST_WARNINGS]
     rows = [text_row(kind, shortened(text, _LONGEST)) for kind, text in shown]
@@ -77,12 +79,12 @@ def _title(kinds: list[str]) -> str:
     return f"{state}; site works, insurance and engineering are not in the cost"
 
 
-def _notes(slides: Sequence[PlannedPage], sized: EvaluatedDesign) -> list[str]:
+def _notes(gathered: _Gathered, sized: EvaluatedDesign) -> list[str]:
     failed, warned = (
         worded(sized, findings, advice=True) for findings in (filter(is_failure, sized.problems), _warnings(sized))
     )
     causes = worded(sized, _warnings(sized))
-    grave = [each.text for each in _gathered(slides, sized) if each.grave and each.text not in causes]
+    grave = [each.text for each in gathered(sized) if each.grave and each.text not in causes]
     kinds = {_FAILED: failed, _GRAVE: grave, _WARNING: warned}
     minor = worded(sized, (finding for finding in sized.problems if finding.severity is Severity.NOTE), advice=True)
     return [
@@ -97,5 +99,5 @@ def _notes(slides: Sequence[PlannedPage], sized: EvaluatedDesign) -> list[str]:
 
 def after(slides: Sequence[PlannedPage]) -> PlannedPage:
     """It reads these slides' own caveats, so that it cannot disagree with them."""
-    section = Section("open", "Warnings and limits")
-    return PlannedPage("limits", section, partial(_table, slides), slow=True, notes=partial(_notes, slides))
+    section, gathered = Section("open", "Warnings and limits"), lru_cache(maxsize=1)(partial(_gathered, slides))
+    return PlannedPage("limits", section, partial(_table, gathered), slow=True, notes=partial(_notes, gathered))
