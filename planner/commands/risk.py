@@ -11,7 +11,8 @@ from planner.commands.plan_options import add_plan_options, sized_from
 from planner.commands.tables import table_text
 from planner.errors import InputError
 from planner.report.story.evidence import evidence, on_ranking
-from planner.report.story.figure_caveats import Caveat, in_a_terminal, on_rivals
+from planner.report.story.figure_caveats import Caveat
+from planner.report.story.study_caveats import in_a_terminal, on_rivals
 from planner.report.studies.risk import RANKS, chances_text, percentile_table, ranges_table, risk_answer
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.comparison import Comparison, Option, compare

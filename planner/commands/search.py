@@ -7,7 +7,7 @@ from typing import Any
 from planner.commands.plan_options import add_plan_options, sized_from
 from planner.commands.tables import table_text
 from planner.gc_pause import collector_paused
-from planner.report.story.figure_caveats import in_a_terminal, on_overspending
+from planner.report.story.study_caveats import in_a_terminal, on_overspending
 from planner.report.studies.search import recommended_table, relaxation_text, search_answer, search_remarks
 from planner.sheet import Severity
 from planner.sizing.evaluated_design import EvaluatedDesign

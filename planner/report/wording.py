@@ -43,7 +43,10 @@ def in_turn(*sentences: str) -> str:
 
 
 def cut_short(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+    """Between words, since "202…" reads as another number. Only a first word that is too long is itself cut."""
+    if len(text) <= most:
+        return text
+    return f"{text[:most].rpartition(' ')[0].rstrip(' ,;:+×') or text[: most - 1].rstrip()}…"
 
 
 def problems_on(sized: EvaluatedDesign, topic: Topic, workload: str = "") -> list[Finding]:

@@ -242,5 +242,5 @@ def _percentiles(values: Array) -> Array:
 
 def _breach(sized: EvaluatedDesign, limit: Limit, chance: float) -> Breach:
     is_set = math.isfinite(sized[limit.limit])
-    moves = any(tornado(sized, line) for line in (limit.use, limit.limit))
+    moves = is_set and any(tornado(sized, line) for line in (limit.use, limit.limit))
     return Breach(limit, float(chance) if is_set else math.nan, moves)

@@ -13,7 +13,7 @@ from planner.report.story.evidence import evidence
 from planner.report.story.exclusions import plant_text
 from planner.report.story.meeting import with_slides
 from planner.report.story.pages import footer, title_of
-from planner.report.story.shortening import shortened
+from planner.report.wording import cut_short
 from planner.sizing.editing import edit
 from planner.sizing.evaluated_design import size
 from planner.studies.risk import DEFAULT_SAMPLES, DEFAULT_SEED, chances_of_winning
@@ -136,7 +136,7 @@ def test_the_footer_has_the_whole_design_or_none_of_it(starter):
 )
 def test_a_name_is_cut_between_words(most, text):
     name = "4 × B200 + 2 more in 2029"
-    assert shortened(name, most) == (text or name)
+    assert cut_short(name, most) == (text or name)
 
 
 def test_the_plant_is_said_to_be_in_the_cost_or_not(starter):

@@ -5,6 +5,7 @@ import pytest
 from planner.plan.file import EXAMPLES
 from planner.report.pages.assumed_storage import assumed_storage
 from planner.report.pages.fleet_tables import speeds_table
+from planner.report.pages.overview.outlook import outlook
 from planner.sizing.editing import edit
 from planner.sizing.plan_files import open_plan
 from planner.studies.best_design import margin
@@ -43,3 +44,7 @@ def test_compare_and_the_search_give_one_tipping_point(campus):
     comparison = compare(campus)
     best, *others = comparison.order
     assert -close_call(comparison).gap == pytest.approx(margin(best, others).slower)
+
+
+def test_the_overview_names_a_change_of_vendor(campus):
+    assert any("buys AMD GPUs" in concern.text for concern in outlook(campus).concerns)

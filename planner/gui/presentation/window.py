@@ -114,7 +114,7 @@ class Presentation(QFrame):
             if 0 <= position < len(designs):
                 self.document.select_design(designs[position].id)
         except InputError as problem:
-            self.status.setText(str(problem))
+            self.status.setText(problem.by_label)
 
     def choose_dials(self) -> None:
         chooser = DialChooser(self, self.document.sized, [dial.key for dial in self.dials], self.stop.section.inputs)
@@ -255,7 +255,7 @@ class Presentation(QFrame):
         try:
             return stop.told(edit(self.document.sized, trial) if trial else self.document.sized, in_haste=in_haste)
         except InputError as problem:
-            return _refused(stop, str(problem))
+            return _refused(stop, problem.by_label)
 
     def _show_page(self) -> None:
         self._redraw_soon.stop()

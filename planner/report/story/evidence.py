@@ -3,7 +3,8 @@
 import math
 from functools import cached_property, lru_cache
 
-from planner.report.story.figure_caveats import Caveat, on_close_call, on_overspending, on_rivals
+from planner.report.story.figure_caveats import Caveat
+from planner.report.story.study_caveats import on_close_call, on_overspending, on_rivals
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.comparison import Comparison, cheapest, compare
 from planner.studies.ranking import buys_nodes, ranking_line, renting_line

@@ -3,33 +3,25 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from planner.report.headline import NO_WORKLOADS, cost_text, unpriced
+from planner.report.headline import NO_WORKLOADS, unpriced
 from planner.report.line_names import full_label
 from planner.report.merged_problems import merged
 from planner.report.pages.assumed_storage import assumed_storage
 from planner.report.story.caveat import Caveat as Caveat
-from planner.report.story.caveat import Weight, at_home_on, heaviest_first
-from planner.report.story.shortening import shortened
+from planner.report.story.caveat import Weight, at_home_on
 from planner.report.story.vendors import on_new_vendor
-from planner.report.studies.risk import chance_text, share_text
-from planner.report.wording import amount, listed, problems_on, said
+from planner.report.studies.risk import share_text
+from planner.report.wording import cut_short, listed, problems_on, said
 from planner.sheet import Check, Line, Severity, Topic
 from planner.sheet.formatting import currency_sign, grouped, significant
 from planner.sheet.lines import LinkedInput
 from planner.sheet.result import Finding
 from planner.sizing.evaluated_design import EvaluatedDesign
-from planner.studies.comparison import Comparison, Option
 from planner.studies.ranking import (
-    Standing,
     allowances,
     doubts,
     ranks_on_demand,
-    renting_line,
-    servers_priced,
-    standing,
 )
-from planner.studies.risk import Breach, Risk
-from planner.studies.turning_points import TurningPoint
 
 ALARM = ("#B3261E", "#FFB4A9")
 """The colour of a grave caveat on a light background, then on a dark one."""
@@ -38,18 +30,17 @@ MOSTLY_IDLE = "demand.fills_design"
 _LONGEST_DESIGN_NAME = 64
 _LONGEST_MESSAGE = 300
 _MOST_NAMED = 2
-_WORRYING_CHANCE = 0.1
 _LITTLE_OVERALL, _LITTLE_IN_A_YEAR = 0.05, 0.2
 """Shares of the work. Renting so little is often cheaper than one more server, and the search does it on purpose."""
 
 
 def short(name: str) -> str:
-    return shortened(name, LONGEST_NAME)
+    return cut_short(name, LONGEST_NAME)
 
 
 def design_name(name: str) -> str:
     """A design is named after its purchases, and three of them are longer than other names may be."""
-    return shortened(name, _LONGEST_DESIGN_NAME)
+    return cut_short(name, _LONGEST_DESIGN_NAME)
 
 
 def some_of(names: Iterable[str], most: int = _MOST_NAMED) -> str:
@@ -69,7 +60,7 @@ def worded(sized: EvaluatedDesign, findings: Iterable[Finding], *, advice: bool 
 def _quoting(sized: EvaluatedDesign, findings: Sequence[Finding]) -> list[tuple[str, str]]:
     """Each with its advice, and without."""
     pairs = zip(worded(sized, findings, advice=True), worded(sized, findings), strict=True)
-    return [(shortened(whole, _LONGEST_MESSAGE), shortened(cause, _LONGEST_MESSAGE)) for whole, cause in pairs]
+    return [(cut_short(whole, _LONGEST_MESSAGE), cut_short(cause, _LONGEST_MESSAGE)) for whole, cause in pairs]
 
 
 def first_of(
@@ -228,79 +219,6 @@ def _count(gpus: float) -> str:
     return grouped(gpus) if gpus >= 10 else significant(gpus, 2)
 
 
-def on_overspending(risk: Risk) -> list[Caveat]:
-    sized = risk.sized
-    if not servers_priced(sized):
-        return []
-    budget = f"breaking the {sized.text(risk.budget.limit.limit)} {sized.text(sized.parts.budget.limits.kind)} budget"
-    chances = ((risk.budget, budget), (risk.funds, "a purchase costing more than the money that has arrived"))
-    least = "at least " * bool(unpriced(sized))
-    caveats = (
-        Caveat(f"The chance of {what} is {least * (breach.chance < 1)}{chance_text(breach.chance)}.", _weight(breach))
-        for breach, what in chances
-        if _is_open(breach)
-    )
-    return at_home_on("risk", caveats)
-
-
-def on_power(risk: Risk) -> list[Caveat]:
-    power = risk.power
-    text = f"The chance of going over the room's {risk.sized.text(power.limit.limit)} is "
-    return [Caveat(f"{text}{chance_text(power.chance)}.", _weight(power))] if _is_open(power) else []
-
-
-def _weight(breach: Breach) -> Weight:
-    return Weight.LIMIT_AT_RISK if breach.chance >= _WORRYING_CHANCE else Weight.LIGHT
-
-
-def _is_open(breach: Breach) -> bool:
-    return breach.uncertain and math.isfinite(breach.chance)
-
-
-def option_name(comparison: Comparison, option: Option) -> str:
-    return design_name(comparison.name(option)) if option else "renting everything"
-
-
-def option_cost(comparison: Comparison, option: Option) -> str:
-    renter = comparison.renter
-    return cost_text(option) if option else amount(renter, renting_line(renter))
-
-
-def cheaper_options(comparison: Comparison) -> list[Option]:
-    """Those that pass their checks and cost less than the current design, the cheapest first."""
-    cost = comparison.cost(comparison.current)
-    cheaper = (each for each in comparison.contenders if comparison.cost(each) < cost)
-    return sorted((each for each in cheaper if not math.isclose(comparison.cost(each), cost)), key=comparison.cost)
-
-
-def on_rivals(comparison: Comparison) -> list[Caveat]:
-    current = comparison.current
-    if standing(current) is Standing.UNCOSTED or not (cheaper := cheaper_options(comparison)):
-        return []
-    best = cheaper[0]
-    costs = f"{option_cost(comparison, best)} against {cost_text(current)}"
-    return [Caveat(f"A cheaper option exists: {option_name(comparison, best)}, at {costs}.", Weight.RIVAL)]
-
-
-def on_close_call(comparison: Comparison, point: TurningPoint | None) -> list[Caveat]:
-    if point is None or point.lever.gpu is None:
-        return []
-    gap = point.value / point.lever.planned - 1
-    text = (
-        f"Too close to call: {option_name(comparison, point.winner)} is cheapest if the {point.lever.gpu.short_name} "
-        f"runs {max(abs(gap), 0.01):.0%} {'faster' if gap > 0 else 'slower'} than estimated, which is within the "
-        "error of that estimate."
-    )
-    return [Caveat(text, Weight.RIVAL)]
-
-
-def in_a_terminal(sized: EvaluatedDesign, studied: Sequence[Caveat]) -> str:
-    """All that goes with the design's cost."""
-    caveats = [*failed_checks(sized), *studied, *on_cost_and_rent(sized)]
-    texts = [*(caveat.text for caveat in heaviest_first(caveats)), demand_text(sized)]
-    return "\n".join(["Keep in mind", *(f"  {text}" for text in dict.fromkeys(texts) if text)])
-
-
 def _exchange_rate(sized: EvaluatedDesign) -> list[Caveat]:
     rate, currency = sized[sized.parts.budget.basis.exchange_rate], sized.sheet.currency
     if currency == "USD" and rate == 1:
@@ -317,7 +235,7 @@ def overrides(sized: EvaluatedDesign) -> list[Line]:
 
 
 def quoted_names(sized: EvaluatedDesign, lines: Iterable[Line]) -> str:
-    return some_of(f"“{shortened(full_label(sized, line), LONGEST_NAME - 2)}”" for line in lines)
+    return some_of(f"“{cut_short(full_label(sized, line), LONGEST_NAME - 2)}”" for line in lines)
 
 
 def _overridden_money(sized: EvaluatedDesign) -> list[Caveat]:

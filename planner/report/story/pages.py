@@ -9,7 +9,7 @@ from planner.report.charts.scales import is_empty
 from planner.report.page import Answer, Figure, Table, Verdict
 from planner.report.story.caveat import Caveat, Weight, heaviest_first
 from planner.report.story.figure_caveats import failed_checks
-from planner.report.story.shortening import shortened
+from planner.report.wording import cut_short
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.version import PRODUCT, __version__
 
@@ -161,5 +161,5 @@ def cover(sized: EvaluatedDesign) -> Cover:
 
 def footer(sized: EvaluatedDesign, fits: Callable[[str], bool] = lambda text: len(text) <= _LONGEST_FOOTER) -> str:
     """The design is named in full or not at all, since a part of its name is the name of another design."""
-    plan, notice = shortened(sized.plan.name, 50), "A planning estimate, not a quote"
+    plan, notice = cut_short(sized.plan.name, 50), "A planning estimate, not a quote"
     return next(filter(fits, (f"{plan} · {sized.title} · {notice}", f"{plan} · {notice}")), notice)

@@ -9,6 +9,8 @@ from planner.report.page import Verdict
 from planner.report.pages.overview.concerns import Concern, Study, findings_shown
 from planner.report.story import figure_caveats as caveats
 from planner.report.story.evidence import evidence
+from planner.report.story.study_caveats import on_close_call, on_overspending, on_power, on_rivals
+from planner.report.story.vendors import on_new_vendor
 from planner.report.studies.comparison.charts import parts_chart
 from planner.report.wording import said
 from planner.sizing.evaluated_design import EvaluatedDesign
@@ -24,7 +26,7 @@ class Outlook:
 
 def outlook(sized: EvaluatedDesign, progress: Progress = ignore_progress) -> Outlook:
     found, parts = evidence(sized), sized.parts
-    rivals = [*caveats.on_rivals(found.options), *caveats.on_close_call(found.comparison, found.close_call)]
+    rivals = [*on_rivals(found.options), *on_close_call(found.comparison, found.close_call)]
     progress(0.5)
     # Some caveats quote a check, and every check has its own place in the list.
     quoted = [finding.message for finding in findings_shown(sized)]
@@ -35,6 +37,7 @@ def outlook(sized: EvaluatedDesign, progress: Progress = ignore_progress) -> Out
     concerns = [
         *_leading_to(Study.RISK, _risks(found.risk) if servers_priced(sized) else []),
         *_leading_to(Study.COMPARISON, rivals),
+        *_leading_to(Study.COMPARISON, on_new_vendor(sized)),
         *_leading_to(parts.demand.capacity.share_met.key, unsaid(caveats.on_demand(sized))),
         *_leading_to(parts.budget.capital.all_years.key, unsaid(caveats.on_capital(sized))),
     ]
@@ -46,7 +49,7 @@ def _leading_to(target: str, some: Iterable[caveats.Caveat]) -> list[Concern]:
 
 
 def _risks(risk: Risk) -> Iterator[caveats.Caveat]:
-    yield from (*caveats.on_overspending(risk), *caveats.on_power(risk))
+    yield from (*on_overspending(risk), *on_power(risk))
     sized, line = risk.sized, ranking_line(risk.sized)
     low, high = (risk.spreads[line.key].percentile(rank) for rank in (10, 90))
     if ranks_on_demand(sized) and low < high:

@@ -9,7 +9,7 @@ from planner.report.story.decision.words import sources, text_row
 from planner.report.story.exclusions import IN_BRIEF, exclusions, plant_text
 from planner.report.story.figure_caveats import MOSTLY_IDLE, is_failure, overrides, quoted_names, worded
 from planner.report.story.pages import NOT_A_QUOTE, PlannedPage, Section
-from planner.report.story.shortening import shortened
+from planner.report.wording import cut_short
 from planner.sheet import Severity
 from planner.sheet.result import Finding
 from planner.sizing.evaluated_design import EvaluatedDesign
@@ -49,7 +49,7 @@ def _table(gathered: _Gathered, sized: EvaluatedDesign) -> Table:
     caveats = gathered(sized)
     found = _open(sized, caveats)
     shown = found if len(found) <= _MOST_WARNINGS + 1 else found[:_MOST_WARNINGS]
-    rows = [text_row(kind, shortened(text, _LONGEST)) for kind, text in shown]
+    rows = [text_row(kind, cut_short(text, _LONGEST)) for kind, text in shown]
     if more := len(found) - len(rows):
         rows.append(text_row("More", f"The notes list {more} more."))
     small = [caveat for caveat in caveats if caveat.home and not any(text == caveat.text for _, text in found)]

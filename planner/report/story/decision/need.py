@@ -11,7 +11,16 @@ from planner.report.pages.budget.headline import bought
 from planner.report.pages.fleet_charts import capacity_chart
 from planner.report.story.decision.words import on_people, sources
 from planner.report.story.evidence import evidence, owns_gpus
-from planner.report.story.figure_caveats import Caveat, demand_text, h100s, on_demand, rents_a_little, short, some_of
+from planner.report.story.figure_caveats import (
+    Caveat,
+    demand_text,
+    h100s,
+    of_checks,
+    on_demand,
+    rents_a_little,
+    short,
+    some_of,
+)
 from planner.report.story.pages import PlannedPage, Section
 from planner.report.story.vendors import gpu_name
 from planner.report.studies.risk import share_text
@@ -109,6 +118,7 @@ def _caveats(sized: EvaluatedDesign) -> list[Caveat]:
     return [
         *caveats,
         *on_people(sized),
+        *of_checks(sized, "design.suits_mix"),
         Caveat(f"The demand is a forecast, and each machine's speed is an estimate.{within}"),
     ]
 

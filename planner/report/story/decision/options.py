@@ -8,19 +8,12 @@ from planner.report.pages.budget.headline import bought
 from planner.report.story.decision.purchases import on_terms
 from planner.report.story.decision.words import measure, net_cost_meaning, rent_lines, sources
 from planner.report.story.evidence import evidence, on_budget, on_ranking, owns_gpus
-from planner.report.story.figure_caveats import (
-    Caveat,
-    cheaper_options,
-    failed_checks,
-    on_cost_and_rent,
-    option_cost,
-    option_name,
-)
+from planner.report.story.figure_caveats import Caveat, failed_checks, on_cost_and_rent
 from planner.report.story.pages import WHOLE_PLAN_INPUTS, PlannedPage, Section
-from planner.report.story.shortening import shortened
+from planner.report.story.study_caveats import cheaper_options, option_cost, option_name
 from planner.report.studies.comparison.headline import objections, turning_text
 from planner.report.studies.risk import share_text
-from planner.report.wording import amount, said
+from planner.report.wording import amount, cut_short, said
 from planner.sheet import Topic
 from planner.sheet.formatting import UNKNOWN, without_unit
 from planner.sizing.evaluated_design import EvaluatedDesign
@@ -105,7 +98,7 @@ def _row(comparison: Comparison, option: Option) -> Row:
     else:
         share = option[option.parts.demand.capacity.share_met] if ranks_on_demand(option) else math.nan
         texts = (
-            shortened(comparison.name(option), _LONGEST_NAME) + " (proposed)" * (option is sized),
+            cut_short(comparison.name(option), _LONGEST_NAME) + " (proposed)" * (option is sized),
             _checks_text(option),
             cost_text(option, option.parts.budget.capital.all_years),
             cost_text(option),

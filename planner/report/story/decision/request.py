@@ -36,9 +36,8 @@ from planner.report.story.figure_caveats import (
     some_of,
 )
 from planner.report.story.pages import NOT_A_QUOTE, WHOLE_PLAN_INPUTS, PlannedPage, Section, Summary, cover
-from planner.report.story.shortening import shortened
 from planner.report.story.vendors import system_name
-from planner.report.wording import amount, listed, said
+from planner.report.wording import amount, cut_short, listed, said
 from planner.sheet import total
 from planner.sheet.formatting import grouped
 from planner.sizing.evaluated_design import EvaluatedDesign
@@ -58,7 +57,7 @@ def _request(sized: EvaluatedDesign) -> Summary:
     }
     table = Table(
         _title(sized),
-        ("The proposal", shortened(sized.title, _LONGEST_NAME)),
+        ("The proposal", cut_short(sized.title, _LONGEST_NAME)),
         [text_row(label, text) for label, text in rows.items() if text],
         (_NET_COST if ranks_on_demand(sized) else net_cost_meaning(sized)) * servers_priced(sized),
     )

@@ -11,9 +11,8 @@ from planner.report.story.decision.words import measure, sources
 from planner.report.story.evidence import evidence, on_budget, on_ranking
 from planner.report.story.figure_caveats import Caveat, on_cost
 from planner.report.story.pages import WHOLE_PLAN_INPUTS, PlannedPage, Section
-from planner.report.story.shortening import shortened
 from planner.report.studies.risk import assumptions
-from planner.report.wording import NO_PRICE, amount, said
+from planner.report.wording import NO_PRICE, amount, cut_short, said
 from planner.sheet.formatting import without_unit
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import ranking_line, servers_priced
@@ -89,7 +88,7 @@ def _chart(sized: EvaluatedDesign) -> Chart:
     return Bars(
         _SUBJECT,
         _range_text(sized) or f"The range of the {measure(sized)} is not known",
-        [shortened(_name(sized, swing), _LONGEST_NAME) for swing in swings],
+        [cut_short(_name(sized, swing), _LONGEST_NAME) for swing in swings],
         Axis(f"Change from the planned {amount(sized, line)}", line.unit),
         [
             BarSeries("At best", [_change(min(s.at_low, s.at_high, planned), planned) for s in swings], Hue.BLUE),
@@ -103,7 +102,7 @@ def _lead(sized: EvaluatedDesign) -> str:
     middle = _percentile(sized, 50)
     against = f"Half the cases are above {middle}; the plan has {amount(sized, ranking_line(sized))}. " * bool(middle)
     return (
-        f"{against}The largest unknown is “{shortened(_name(sized, first), _LONGEST_NAME)}”, which could be "
+        f"{against}The largest unknown is “{cut_short(_name(sized, first), _LONGEST_NAME)}”, which could be "
         f"{_ends(sized, first)}. Each row changes one thing alone."
     )
 

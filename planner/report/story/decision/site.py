@@ -9,8 +9,9 @@ from planner.report.pages.fleet_groups import serving_in_plan
 from planner.report.pages.plant import lacking_text, place
 from planner.report.story.decision.words import sources
 from planner.report.story.evidence import evidence, owns_gpus
-from planner.report.story.figure_caveats import Caveat, first_of, is_failure, of_checks, on_money, on_power, worded
+from planner.report.story.figure_caveats import Caveat, first_of, is_failure, of_checks, on_money, worded
 from planner.report.story.pages import PlannedPage, Section
+from planner.report.story.study_caveats import on_power
 from planner.report.wording import problems_on
 from planner.sheet import Severity, Topic
 from planner.sizing.evaluated_design import EvaluatedDesign

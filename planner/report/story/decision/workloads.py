@@ -20,9 +20,8 @@ from planner.report.story.figure_caveats import (
     worded,
 )
 from planner.report.story.pages import PlannedPage, Section, Summary
-from planner.report.story.shortening import shortened
 from planner.report.studies.risk import share_text
-from planner.report.wording import figure, in_turn, said
+from planner.report.wording import cut_short, figure, in_turn, said
 from planner.sheet import Severity
 from planner.sheet.formatting import UNKNOWN, significant
 from planner.sheet.result import Finding
@@ -77,7 +76,7 @@ def _place(sized: EvaluatedDesign, workload: Workload) -> str:
     if workload.kind == "pool":
         return ""
     where = place_of(sized, workload.id) or f"On the {sized.parts.hardware_of(workload.id).system.short_name}"
-    return f"Worked out o{shortened(where, _LONGEST_PLACE)[1:]}"
+    return f"Worked out o{cut_short(where, _LONGEST_PLACE)[1:]}"
 
 
 def _sharing(sized: EvaluatedDesign) -> str:
