@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QWidget  # noqa: E402
 
 from planner.gui import theme  # noqa: E402
 from planner.gui.document import Document  # noqa: E402
+from planner.gui.files.open_and_save import blank  # noqa: E402
 from planner.gui.guide import Guide  # noqa: E402
 from planner.gui.presentation.window import Presentation  # noqa: E402
 from planner.gui.tasks.background import LatestRunner  # noqa: E402
@@ -67,7 +68,7 @@ def main() -> None:
         for position in range(window.tabs.count()):
             window.tabs.setCurrentIndex(position)
             save(window, arguments.into, window.tabs.tabText(position))
-        guide = Guide(window, window.document.sized.library, lambda _: False)
+        guide = Guide(window, blank(window.document.sized.library), lambda _: False)
         guide.show()
         guide.go_to(1)
         for box in guide.step.findChildren(QCheckBox):

@@ -46,5 +46,8 @@ def test_compare_and_the_search_give_one_tipping_point(campus):
     assert -close_call(comparison).gap == pytest.approx(margin(best, others).slower)
 
 
-def test_the_overview_names_a_change_of_vendor(campus):
-    assert any("buys AMD GPUs" in concern.text for concern in outlook(campus).concerns)
+def test_the_overview_names_a_change_of_vendor_and_puts_the_heaviest_first(campus):
+    close, vendor, storage, *_ = (concern.text for concern in outlook(campus).concerns)
+    assert "Too close to call" in close
+    assert "buys AMD GPUs" in vendor
+    assert "of fast storage" in storage

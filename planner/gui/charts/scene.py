@@ -23,9 +23,7 @@ _BEHIND, _PATCHES, _STROKES, _LETTERING = -300, -200, -150, 0
 def paint_texts(painter: QPainter, texts: Sequence[Text]) -> None:
     for text in texts:
         if text.backing:
-            backing = QColor(text.backing)
-            backing.setAlphaF(0.85)
-            painter.fillRect(text.area.adjusted(-1, 1, 1, -1), backing)
+            painter.fillRect(text.area.adjusted(-1, 0, 1, 0), QColor(text.backing))
         painter.setFont(text.face.font)
         painter.setPen(QColor(text.colour))
         if text.turned:

@@ -34,18 +34,15 @@ def outlook(sized: EvaluatedDesign, progress: Progress = ignore_progress) -> Out
     def unsaid(some: Iterable[caveats.Caveat]) -> list[caveats.Caveat]:
         return [caveat for caveat in some if not any(message in caveat.text for message in quoted)]
 
-    concerns = [
-        *_leading_to(Study.RISK, _risks(found.risk) if servers_priced(sized) else []),
-        *_leading_to(Study.COMPARISON, rivals),
-        *_leading_to(Study.COMPARISON, on_new_vendor(sized)),
-        *_leading_to(parts.demand.capacity.share_met.key, unsaid(caveats.on_demand(sized))),
-        *_leading_to(parts.budget.capital.all_years.key, unsaid(caveats.on_capital(sized))),
-    ]
+    by_target: dict[str, Iterable[caveats.Caveat]] = {
+        Study.RISK: _risks(found.risk) if servers_priced(sized) else [],
+        Study.COMPARISON: [*rivals, *on_new_vendor(sized)],
+        parts.demand.capacity.share_met.key: unsaid(caveats.on_demand(sized)),
+        parts.budget.capital.all_years.key: unsaid(caveats.on_capital(sized)),
+    }
+    led = sorted(((c, target) for target, some in by_target.items() for c in some), key=lambda pair: pair[0].weight)
+    concerns = [Concern(Verdict.CAUTION if caveat.grave else None, caveat.text, target) for caveat, target in led]
     return Outlook(parts_chart(found.options), concerns)
-
-
-def _leading_to(target: str, some: Iterable[caveats.Caveat]) -> list[Concern]:
-    return [Concern(Verdict.CAUTION if caveat.grave else None, caveat.text, target) for caveat in some]
 
 
 def _risks(risk: Risk) -> Iterator[caveats.Caveat]:
