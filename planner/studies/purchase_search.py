@@ -7,6 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from planner.catalog.compute import System
+from planner.formulas.budget.bill import Category
 from planner.formulas.training.job import WHOLE_CLUSTER
 from planner.sheet.evaluation import Array
 from planner.sizing.evaluated_design import EvaluatedDesign
@@ -140,10 +141,17 @@ def _estimates(frame: EvaluatedDesign, units: Counts, years: Counts) -> tuple[Ar
     complete = [check.key for check in completeness_checks(frame)]
     cost, shortfall = parts.budget.demand_cost.total.key, parts.demand.capacity.shortfall.key
     found = frame.vary(changes, [cost, shortfall, *limits, *complete])
+    # Lone nodes need no switch. For want of its price, a few of them would displace the size worth a quote.
+    lacks_price = any(
+        math.isnan(frame[item.price])
+        for group in parts.purchases
+        for item in group.capital.bill.items
+        if item.category is Category.NETWORKS
+    )
     cases = {
         Standing.UNCOSTED: ~np.isfinite(found[cost]),
         Standing.FAILS: np.any([found[key] == 0 for key in limits], axis=0),
-        Standing.DOUBTFUL: np.any([found[key] != 1 for key in (*limits, *complete)], axis=0),
+        Standing.DOUBTFUL: np.any([found[key] != 1 for key in (*limits, *complete)], axis=0) | lacks_price,
     }
     return np.select(list(cases.values()), list(cases), Standing.PASSES), found[cost], found[shortfall]
 

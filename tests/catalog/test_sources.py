@@ -123,7 +123,7 @@ def test_none_and_addresses_survive_an_export(tmp_path, suffix):
 
 def test_the_label_and_the_memory_that_software_sees_are_reconciled_where_both_are_shown():
     sized = open_plan()
-    reason = "The label says 141 GB, and software sees 150 GB: the label counts GiB"
+    reason = "The label says 141 GB, and software sees 150 GB: it is the same memory"
     assert reason in catalog_table(Accelerator, [H200], sized).note and reason in sized.line("design.gpu_memory").help
     assert "128 GB, and software sees 103 GB: the rest is held back" in (
         CATALOG.get(Accelerator, "mi300a").why_memory_differs()

@@ -34,7 +34,8 @@ def test_racks_hold_ports_suffice_and_totals_tie(bare, system, scale, rack_kw):
         sized[f"fabric.{name}"] for name in ("radix", "leaf_switches", "spine_switches", "core_switches")
     )
     ends, up, top = (sized[f"fabric.{name}_links"] for name in ("node", "spine", "core"))
-    assert ends >= nodes * (system.compute_ports or 0)
+    is_lone = sized["design.nodes"] == 1
+    assert ends == 0 if is_lone else ends >= nodes * (system.compute_ports or 0)
     assert ends + up <= leaves * radix and up + top <= spines * radix and top <= cores * radix
     assert up >= ends or leaves == sized["fabric.planes"]
 
