@@ -16,10 +16,11 @@ from planner.gui.catalog.model_entry import ModelEntry
 from planner.gui.document import Document
 from planner.gui.files.open_and_save import PlanFiles, blank
 from planner.gui.menus import BRIEF_WORKBOOK, Menus, MenuTargets
-from planner.gui.tabs.base import SHORT_SCREEN, LazyTab
+from planner.gui.tabs.base import LazyTab
 from planner.gui.tabs.overview import OverviewTab
 from planner.gui.tabs.workloads import add_named_workload
 from planner.gui.widgets import messages
+from planner.gui.widgets.basics import is_on_short_screen
 from planner.gui.widgets.design_list import DesignSwitcher
 from planner.gui.widgets.status_bar import StatusBar
 from planner.plan.document import WorkloadKind
@@ -54,7 +55,7 @@ class MainWindow(QMainWindow):
             **{topic.value: partial(self._page_tab, topic) for topic in _PAGE_TOPICS},
             COMPARE: self._compare_tab,
         }
-        is_short = self.screen().availableSize().height() < SHORT_SCREEN
+        is_short = is_on_short_screen(self)
         self._holders = {title: LazyTab(build, scrolls=is_short) for title, build in builders.items()}
         self.tabs.tabBar().setObjectName("main")
         self.tabs.tabBar().setAccessibleName("Tabs")

@@ -11,7 +11,16 @@ from planner.errors import InputError
 from planner.importers.jobs.host_lists import HOST_LIMIT, expand_hosts
 from planner.importers.jobs.sacct import is_fixed_width, seconds_of
 from planner.importers.outage_classes import class_of, marked_planned, yes_or_no
-from planner.importers.questions import Answers, BadAnswer, Duplicate, Flag, Ledger, Skipped, Unreadable
+from planner.importers.questions import (
+    Answers,
+    BadAnswer,
+    Duplicate,
+    Flag,
+    Ledger,
+    Skipped,
+    Unreadable,
+    unreadable_warnings,
+)
 from planner.importers.tables.columns import ColumnMap, MissingColumn, WantedColumn, match_columns, recogniser
 from planner.importers.tables.line_stream import text_start
 from planner.importers.tables.numbers import with_unit
@@ -224,11 +233,7 @@ def _unclear_marks(table: DataTable, columns: ColumnMap) -> list[str]:
 
 
 def _doubts(outages: list[Outage], skipped: list[Skipped], *, named_fleet: bool) -> list[str]:
-    warnings = []
-    if faulty := [skip for skip in skipped if isinstance(skip, Unreadable)]:
-        warnings.append(
-            f"{grouped(len(faulty))} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
-        )
+    warnings = unreadable_warnings(skipped)
     if named_fleet and not outages and any(isinstance(skip, _OtherNode) for skip in skipped):
         warnings.append("No row of the period names one of the nodes given. Check the host list.")
     families = sorted({re.sub(r"[0-9]+", "#", node) for outage in outages for node in outage.nodes})

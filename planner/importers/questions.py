@@ -1,6 +1,6 @@
 """What every importer shares: the user's answers, the questions that ask for them, and skipped rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -33,6 +33,15 @@ class Duplicate(Skipped):
 class Superseded(Skipped):
     __slots__ = ()
     summary = "the same run is further along in another row"
+
+
+def unreadable_warnings(skipped: Iterable[Skipped]) -> list[str]:
+    """One, or none."""
+    faulty = [skip for skip in skipped if isinstance(skip, Unreadable)]
+    return [
+        f"{grouped(len(faulty))} of the rows could not be read, first row {first.row}: {first.reason}."
+        for first in faulty[:1]
+    ]
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,21 @@ from planner.catalog.library import Catalog
 from planner.errors import InputError
 from planner.importers import price_words as words
 from planner.importers.currencies import currencies_in
-from planner.importers.questions import Answers, BadAnswer, Flag, Ledger, Question, Skipped, Unreadable
+from planner.importers.questions import (
+    Answers,
+    BadAnswer,
+    Flag,
+    Ledger,
+    Question,
+    Skipped,
+    Unreadable,
+    unreadable_warnings,
+)
 from planner.importers.tables.columns import ColumnMap, WantedColumn, match_columns, recogniser, squeeze
 from planner.importers.tables.numbers import ExactNumber, plain_number
 from planner.importers.tables.reader import DataTable, Row, read_table
 from planner.progress import Progress, ignore_progress
-from planner.sheet.formatting import grouped, significant
+from planner.sheet.formatting import significant
 
 Term = Literal["by the hour", "reserved", "spot"]
 
@@ -111,7 +120,7 @@ def read_rents(path: Path, library: Catalog, answers: Answers, progress: Progres
     first = f"row {faulty[0].row}: {faulty[0].reason}" if faulty else ""
     if not offers:
         raise InputError(f"{path}: holds no row with a GPU and a price{f'; {first}' * bool(first)}.")
-    warnings = [f"{grouped(len(faulty))} of the rows could not be read, first {first}."] if faulty else []
+    warnings = unreadable_warnings(faulty)
     if reader.is_skypilot and not all(offer.provider for offer in offers):
         warnings.append("A row with no InstanceType prices the GPUs alone. The machine that holds them costs more.")
     warnings += [*columns.unread_notes(), *table.unread_notes()]

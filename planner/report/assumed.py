@@ -68,7 +68,7 @@ def about_room(sized: EvaluatedDesign) -> list[str]:
     limits = {"power": room.power_limit, "the number of racks": room.positions, "floor area": room.area_limit}
     unlimited = [name for name, line in limits.items() if math.isnan(sized[line])]
     return [
-        *[f"Your own room sets no limit on {listed(unlimited).replace(' and ', ' or ')}."] * bool(unlimited),
+        *[f"Your own room sets no limit on {listed(unlimited, 'or')}."] * bool(unlimited),
         f"Each rack takes {sized.text(room.rack.power)}, with {sized.text(room.cooling)} cooling.",
         f"The building draws {sized.text(room.hosting.pue)} times the power of the equipment, "
         f"at {sized.text('site.energy_price')}.",

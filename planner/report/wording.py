@@ -33,8 +33,8 @@ def amount(sized: EvaluatedDesign, key: Key) -> str:
     return without_unit(sized[key], sized.line(key).unit, sized.sheet.currency)
 
 
-def listed(texts: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+def listed(texts: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
 
 
 def in_turn(*sentences: str) -> str:

@@ -95,6 +95,10 @@ class Result:
         line = self.line(key)
         return isinstance(line, Formula) and line.key in self.entered
 
+    def is_typed_over(self, key: Key) -> bool:
+        """Overridden, and not an input that merely starts from another line, as a price does from the catalog's."""
+        return self.is_overridden(key) and not isinstance(self.line(key), LinkedInput)
+
     def is_lacking(self, line: Line) -> bool:
         """It has no value because the hardware has no such thing, and not because nobody knows it."""
         return line.source is not None and line.source.confidence is Confidence.LACKING and math.isnan(self[line])

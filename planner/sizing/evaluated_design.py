@@ -249,9 +249,8 @@ class OtherDesignRefused(InputError):
 
     @property
     def in_window(self) -> str:
-        line = f"{self.problem.label}: " if self.problem.key else ""
         return (
-            f"Design {self.shown_as} stands in the way. {line}{self.problem.in_window} "
+            f"Design {self.shown_as} stands in the way. {self.problem.by_label} "
             "To change or delete that design, pick it in the toolbar's Design list."
         )
 

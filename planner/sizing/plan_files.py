@@ -30,7 +30,7 @@ class _Unopened(InputError):
         # No list in the window has the designs of a plan that did not open, so only the cause is told.
         cause = problem.problem if isinstance(problem, OtherDesignRefused) else problem
         design = f"in design {problem.shown_as.rstrip(',')}: " if isinstance(problem, OtherDesignRefused) else ""
-        self._in_words = f"{place}: {design}{f'{cause.label}: ' if cause.key else ''}{cause.in_window}"
+        self._in_words = f"{place}: {design}{cause.by_label}"
 
     @property
     def in_window(self) -> str:

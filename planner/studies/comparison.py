@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from planner.sheet import Line
 from planner.sheet.evaluation import Array
 from planner.sizing.evaluated_design import EvaluatedDesign, size_all
 from planner.studies.ranking import Standing, ranked, ranking_line, renting_line, standing
@@ -43,8 +44,11 @@ class Comparison:
     def cost(self, option: Option) -> float:
         return option[ranking_line(option)] if option else self.renter[renting_line(self.renter)]
 
+    def cost_line(self, option: Option) -> tuple[EvaluatedDesign, Line]:
+        return (option, ranking_line(option)) if option else (self.renter, renting_line(self.renter))
+
     def varied_cost(self, option: Option, changes: Mapping[str, Array]) -> Array:
-        sized, line = (option, ranking_line(option)) if option else (self.renter, renting_line(self.renter))
+        sized, line = self.cost_line(option)
         return sized.vary(changes, [line.key])[line.key]
 
     @property

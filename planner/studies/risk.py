@@ -20,6 +20,8 @@ from planner.studies.quantities import quantity_of
 from planner.studies.ranking import ranking_line, ranks_on_demand, renting_line
 
 DEFAULT_SAMPLES = 20_000
+FEW_SAMPLES = 2000
+"""Enough for a share in tenths, with no wait to compile each option."""
 MOST_SAMPLES = 10_000_000
 DEFAULT_SEED = 1
 
@@ -215,14 +217,15 @@ def simulate(
 
 def chances_of_winning(comparison: Comparison, samples: int, seed: int) -> dict[Option, float]:
     """How often each contender is the cheapest, when all meet the same luck. Empty if there is no contest."""
-    options, renter = comparison.contenders, comparison.renter
+    options = comparison.contenders
     if len(options) < 2:
         return {}
     count, costs = min(samples, _SAMPLES_OF_A_CONTEST), []
-    for option in options:
-        sized, line = (option, ranking_line(option)) if option else (renter, renting_line(renter))
+    for sized, line in map(comparison.cost_line, options):
         inputs = uncertain_inputs(sized, [line])
-        found = _program(sized, inputs, [line]).run(Sampler(inputs, seed).draw(count))
+        drawn = Sampler(inputs, seed).draw(count)
+        is_worth_compiling = count > FEW_SAMPLES
+        found = _program(sized, inputs, [line]).run(drawn) if is_worth_compiling else sized.vary(drawn, [line.key])
         costs.append(np.broadcast_to(found[line.key], count))
     wins = np.bincount(cheapest(costs), minlength=len(options))
     return dict(zip(options, (wins / count).tolist(), strict=True))

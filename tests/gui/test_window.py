@@ -260,7 +260,7 @@ def test_this_pyside_survives_many_signals():
 
 
 def test_on_a_short_screen_the_tabs_scroll_and_the_answer_is_whole(qtbot, open_window, monkeypatch):
-    monkeypatch.setattr("planner.gui.window.SHORT_SCREEN", 10_000)
+    monkeypatch.setattr("planner.gui.widgets.basics.SHORT_SCREEN", 10_000)
     window = open_window()
     window.resize(960, 540)
     answer = window.show_tab(Topic.BUDGET).answer

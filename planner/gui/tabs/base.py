@@ -9,8 +9,6 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from planner.gui import theme
 from planner.gui.document import Document
 
-SHORT_SCREEN = 640
-"""A screen with less height, such as 1080 pixels at 200%, cannot hold a tab."""
 _SCROLLED_HEIGHT = 720
 
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 
 from planner.gui import theme
 from planner.gui.widgets.basics import GAP, column, label, row, set_state, tip
-from planner.gui.widgets.line_grid import is_overridden
 from planner.report.page import Answer, Figure, Verdict
 from planner.sizing.evaluated_design import EvaluatedDesign
 
@@ -69,13 +68,8 @@ class FigureTile(QPushButton):
         self.setStyleSheet(marked if self.is_overridden else "")
 
 
-def _is_typed_over(sized: EvaluatedDesign | None, key: str) -> bool:
-    return (
-        sized is not None
-        and key in sized.sheet
-        and is_overridden(sized, sized.line(key))
-        and not sized.quote_behind(key)
-    )
+def _is_marked(sized: EvaluatedDesign | None, key: str) -> bool:
+    return sized is not None and key in sized.sheet and sized.is_typed_over(key) and not sized.quote_behind(key)
 
 
 class AnswerBanner(QFrame):
@@ -105,7 +99,7 @@ class AnswerBanner(QFrame):
     def show_answer(self, answer: Answer, sized: EvaluatedDesign | None = None) -> None:
         """With the design that the figures are of, those that were typed over are marked."""
         earlier, self.answer = self.answer, answer
-        marks = [_is_typed_over(sized, figure.key) for figure in answer.figures]
+        marks = [_is_marked(sized, figure.key) for figure in answer.figures]
         if answer == earlier and marks == [tile.is_overridden for tile in self.tiles[: len(marks)]]:
             return
         self.sentence.setText(_unbroken(answer.headline))

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from planner.gui.widgets.grid import Grid, Index
 from planner.sheet import Formula, Line
 from planner.sheet.lines import LinkedInput
-from planner.sizing.evaluated_design import EvaluatedDesign
 
 HOW_TO_OVERRIDE = "This figure is computed. To enter your own, double-click it, or press Enter or F2."
 _DELIBERATE = Grid.EditTrigger.DoubleClicked | Grid.EditTrigger.EditKeyPressed
@@ -15,10 +14,6 @@ _DELIBERATE = Grid.EditTrigger.DoubleClicked | Grid.EditTrigger.EditKeyPressed
 def is_computed(line: Line | None) -> bool:
     """A linked input is there to be entered."""
     return isinstance(line, Formula) and not isinstance(line, LinkedInput)
-
-
-def is_overridden(sized: EvaluatedDesign, line: Line) -> bool:
-    return is_computed(line) and sized.is_overridden(line)
 
 
 class LineGrid(Grid):

@@ -13,7 +13,7 @@ from planner.gui.widgets import grid
 from planner.gui.widgets.basics import tip
 from planner.gui.widgets.columns import more_height
 from planner.gui.widgets.grid import ROOT, Grid, Index
-from planner.gui.widgets.line_grid import LineGrid, is_overridden
+from planner.gui.widgets.line_grid import LineGrid
 from planner.sheet import Check, Choice, Confidence, Formula, Line, Setting
 from planner.sheet.formatting import describe
 from planner.sheet.lines import LinkedInput, Worded
@@ -104,7 +104,7 @@ class WorksheetModel(QAbstractTableModel):
         if role == grid.FONT:
             return self._bold if column == VALUE and line.key in sized.entered else None
         if role == grid.BACKGROUND:
-            return QColor(theme.colours().caution_tint) if is_overridden(sized, line) else None
+            return QColor(theme.colours().caution_tint) if sized.is_typed_over(line) else None
         if role == grid.FOREGROUND:
             return None if column == NAME else QColor(self._colour(line, column))
         if role == grid.DECORATION:
@@ -127,7 +127,7 @@ class WorksheetModel(QAbstractTableModel):
             return "" if isinstance(line, Worded | Setting | Check) else line.unit.label(sized.sheet.currency)
         if column == RESET:
             return ""
-        if isinstance(line, Formula) and is_overridden(sized, line) and not sized.quote_behind(line):
+        if isinstance(line, Formula) and sized.is_typed_over(line) and not sized.quote_behind(line):
             computed = describe(sized.computed(line), line.unit, sized.sheet.currency, 4)
             return "overridden" if column == SURENESS else f"{computed} by the formula"
         source = sized.source(line)

@@ -19,7 +19,7 @@ from planner.importers.jobs.records import (
     Run,
     UnreadableRun,
 )
-from planner.importers.questions import Answers, Duplicate, Ledger, Skipped, Superseded, Unreadable
+from planner.importers.questions import Answers, Duplicate, Ledger, Skipped, Superseded, Unreadable, unreadable_warnings
 from planner.importers.tables.columns import ColumnMap
 from planner.importers.tables.line_stream import text_start
 from planner.importers.tables.reader import is_workbook
@@ -133,11 +133,7 @@ def _without_runs(path: Path, log: JobLog, skipped: list[Skipped]) -> JobsReadin
 
 
 def _row_warnings(skipped: list[Skipped]) -> list[str]:
-    warnings = []
-    if faulty := [skip for skip in skipped if isinstance(skip, Unreadable)]:
-        warnings.append(
-            f"{grouped(len(faulty))} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
-        )
+    warnings = unreadable_warnings(skipped)
     if sharing := sum(skip.reason == PART_OF_A_GPU for skip in skipped):
         warnings.append(
             f"{grouped(sharing)} of the jobs held only a share of a GPU, such as a shard or MPS. They are skipped, "

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from planner.errors import InputError
 from planner.gc_pause import collector_paused
-from planner.importers.questions import Answers, Ledger, Skipped, Unreadable
+from planner.importers.questions import Answers, Ledger, Skipped, Unreadable, unreadable_warnings
 from planner.importers.tables.line_stream import text_start
 from planner.importers.tables.reader import is_workbook
 from planner.importers.usage import dcgm, grafana, prometheus
@@ -55,10 +55,7 @@ def read_usage(path: Path, answers: Answers | None = None, progress: Progress = 
             cause = f": {causes[0]}" if causes else ""
             raise InputError(f"{path}: holds no utilisation{cause}. Export {GPU_UTIL} or, under MIG, {ENGINE_ACTIVE}.")
         gpus = [_readings(each) for each in chosen]
-    if faulty:
-        warnings.append(
-            f"{grouped(len(faulty))} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."
-        )
+    warnings += unreadable_warnings(faulty)
     if unread := len(by_gpu) and len(by_gpu) - len(chosen):
         warnings.append(
             f"{grouped(unread)} of the GPUs have no reading, and are left out. Under MIG, export {ENGINE_ACTIVE}."

@@ -12,6 +12,7 @@ _PEAK = "The maker's peak, without sparsity. A TFLOPS is a trillion operations a
 _SCALE_UP = "The direct links between the GPUs of one server or rack, such as NVLink."
 _PARAMETER = "A parameter is one of the numbers that a model has learned."
 _TOKEN = "A token is a word, or part of one."
+_GIGABIT = "A Gb is a billion bits, or an eighth of a GB."
 _IOPS = "A kIOPS is a thousand operations a second."
 _RACK_SCALE = "Only for systems that are sold as whole racks."
 _EASY = "Large transfers in order: the best case."
@@ -78,9 +79,9 @@ _BY_KIND: dict[str, dict[str, _Words]] = {
         "local_nvme_tb": ("Flash in a node", "The NVMe drives that come with it."),
         "drive_bays": ("Drive bays in a node", "For data drives, filled or not."),
         "compute_ports": ("GPU network ports in a node", "They join the compute fabric: the network between GPUs."),
-        "compute_port_gbit_s": ("Speed of a GPU network port", "A Gb is a billion bits, or an eighth of a GB."),
+        "compute_port_gbit_s": ("Speed of a GPU network port", _GIGABIT),
         "storage_ports": ("Storage ports in a node", "They join the network that leads to shared storage."),
-        "storage_port_gbit_s": ("Speed of a storage port", "A Gb is a billion bits, or an eighth of a GB."),
+        "storage_port_gbit_s": ("Speed of a storage port", _GIGABIT),
         "peak_kw": ("Brief peak of power", "The electrical peak, which can exceed the design power for a moment."),
         "liquid_share": ("Share of heat to liquid", "The rest goes into the room's air."),
         "switch": ("Usual GPU network switch", "The switch of the compute fabric, unless you pick another."),
@@ -128,7 +129,7 @@ _BY_KIND: dict[str, dict[str, _Words]] = {
     },
     "switches": {
         "fabric": ("Kind of network", "InfiniBand or Ethernet, and its generation."),
-        "port_gbit_s": ("Speed of a port", "A Gb is a billion bits, or an eighth of a GB."),
+        "port_gbit_s": ("Speed of a port", _GIGABIT),
         "links_per_port": ("", "A fast port can serve several slower links."),
         "cages": ("Sockets", "Cages: each takes one transceiver, and may hold two ports."),
         "typical_w": ("", "Optics are the transceivers that plug into it."),
@@ -136,7 +137,7 @@ _BY_KIND: dict[str, dict[str, _Words]] = {
         "transceiver": ("", "The plug that turns a port's signal into light for a fibre cable."),
     },
     "optics": {
-        "rate_gbit_s": ("Speed", "A Gb is a billion bits, or an eighth of a GB."),
+        "rate_gbit_s": ("Speed", _GIGABIT),
         "reach_m": ("Longest cable", ""),
     },
     "prices": {"per": ("Price is for one", "")},

@@ -18,7 +18,6 @@ from planner.report.studies.risk import swing_name
 from planner.report.wording import problems_on, said
 from planner.sheet import Formula, Line, Severity, Topic
 from planner.sheet.formatting import describe
-from planner.sheet.lines import LinkedInput
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import ranking_line
 from planner.studies.risk import tornado
@@ -91,18 +90,13 @@ def exclusions_table(sized: EvaluatedDesign) -> Table:
     return Table("What this estimate leaves out", ("Left out", "Which means"), rows, NOT_A_QUOTE)
 
 
-def _is_override(sized: EvaluatedDesign, line: Line) -> bool:
-    """A purchase's year only starts from the plan's, so entering it overrides nothing."""
-    return sized.is_overridden(line) and not isinstance(line, LinkedInput)
-
-
 def _value(sized: EvaluatedDesign, line: Line) -> Cell:
-    return Cell(sized.text(line, 4), line=line, marked=_is_override(sized, line))
+    return Cell(sized.text(line, 4), line=line, marked=sized.is_typed_over(line))
 
 
 def _provenance(sized: EvaluatedDesign, line: Line) -> list[Cell]:
     source = sized.source(line)
     name = f"{source.name}, {source.date}" if source.date and source.date not in source.name else source.name
-    if isinstance(line, Formula) and _is_override(sized, line):
+    if isinstance(line, Formula) and sized.is_typed_over(line):
         name = f"Overrides the computed {describe(sized.computed(line), line.unit, sized.sheet.currency)}"
     return [Cell(source.confidence.value), Cell(name)]

@@ -6,14 +6,21 @@ from functools import cached_property, lru_cache
 from planner.report.story.figure_caveats import Caveat
 from planner.report.story.study_caveats import on_close_call, on_overspending, on_rivals
 from planner.sizing.evaluated_design import EvaluatedDesign
-from planner.studies.comparison import Comparison, cheapest, compare
-from planner.studies.ranking import buys_nodes, ranking_line, renting_line
-from planner.studies.risk import DEFAULT_SEED, Risk, Sampler, Swing, simulate, tornado, uncertain_inputs
+from planner.studies.comparison import Comparison, compare
+from planner.studies.ranking import buys_nodes, ranking_line
+from planner.studies.risk import (
+    DEFAULT_SEED,
+    FEW_SAMPLES,
+    Risk,
+    Swing,
+    chances_of_winning,
+    simulate,
+    tornado,
+    uncertain_inputs,
+)
 from planner.studies.turning_points import TurningPoint, close_call
 
 _OUT_OF_REACH = 2
-_CASES = 2000
-"""The first of the risk study's own: enough for a share in tenths, with no wait to compile each option."""
 
 
 class Evidence:
@@ -45,15 +52,10 @@ class Evidence:
         # The plan's own contest, as on the Compare tab, unless buying nothing has a chance too.
         added = [design for design in self.options.designs if design not in self.comparison.designs]
         is_near = any(self.options.cost(each) < _OUT_OF_REACH * self.options.cost(self.sized) for each in added)
-        options, costs, is_uncertain = self.options if is_near else self.comparison, [], False
-        if self.sized not in options.contenders or len(options.contenders) < 2:
+        options = self.options if is_near else self.comparison
+        if not any(uncertain_inputs(sized, [line]) for sized, line in map(options.cost_line, options.contenders)):
             return math.nan
-        for option in options.contenders:
-            sized, line = (option, ranking_line(option)) if option else (options.renter, renting_line(options.renter))
-            drawn = Sampler(uncertain_inputs(sized, [line]), DEFAULT_SEED).draw(_CASES)
-            costs.append(options.varied_cost(option, drawn))
-            is_uncertain |= bool(drawn)
-        return float((cheapest(costs) == options.contenders.index(self.sized)).mean()) if is_uncertain else math.nan
+        return chances_of_winning(options, FEW_SAMPLES, DEFAULT_SEED).get(self.sized, math.nan)
 
     @cached_property
     def risk(self) -> Risk:

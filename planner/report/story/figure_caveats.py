@@ -14,7 +14,6 @@ from planner.report.studies.risk import share_text
 from planner.report.wording import cut_short, listed, problems_on, said
 from planner.sheet import Check, Line, Severity, Topic
 from planner.sheet.formatting import currency_sign, grouped, significant
-from planner.sheet.lines import LinkedInput
 from planner.sheet.result import Finding
 from planner.sizing.evaluated_design import EvaluatedDesign
 from planner.studies.ranking import (
@@ -229,9 +228,7 @@ def _exchange_rate(sized: EvaluatedDesign) -> list[Caveat]:
 
 
 def overrides(sized: EvaluatedDesign) -> list[Line]:
-    """Without the inputs that merely start from another line, as a price does from the catalog's."""
-    typed = (sized.line(key) for key in sized.entered if key in sized.sheet and sized.is_overridden(key))
-    return [line for line in typed if not isinstance(line, LinkedInput)]
+    return [sized.line(key) for key in sized.entered if key in sized.sheet and sized.is_typed_over(key)]
 
 
 def quoted_names(sized: EvaluatedDesign, lines: Iterable[Line]) -> str:

@@ -113,9 +113,7 @@ def on_terms(sized: EvaluatedDesign) -> list[Caveat]:
     """What the prices take for granted."""
     caveats, trend = of_checks(sized, "prices_fresh"), sized.parts.budget.basis.price_trend
     if absent := [name for name, cost in _extras(sized).items() if cost == 0]:
-        caveats.append(
-            Caveat(f"The cost includes no {' or '.join(filter(None, (', '.join(absent[:-1]), absent[-1])))}.")
-        )
+        caveats.append(Caveat(f"The cost includes no {listed(absent, 'or')}."))
     if any(_paying_years(sized)):
         prices = f"prices that change by {sized.text(trend)} a year" if sized[trend] else "today's prices"
         caveats.append(Caveat(f"Later purchases assume today's products, at {prices}."))
