@@ -33,3 +33,10 @@ def test_only_exchanges_that_cross_the_spines_are_slowed(starter):
 def test_a_lone_node_buys_no_compute_fabric(bare, nodes, switches, cables):
     design = edit(bare, {"design.system": "dgx-h100", "design.nodes": str(nodes)})
     assert (design["fabric.leaf_switches"], design["fabric.node_links"]) == (switches, cables)
+
+
+@pytest.mark.parametrize(("nodes", "is_plugged_in_apart"), [("1", True), ("2", False)])
+def test_a_lone_node_reaches_its_storage_without_a_compute_fabric(bare, nodes, is_plugged_in_apart):
+    own = edit(bare, {"design.system": "dgx-h100", "design.nodes": nodes, "fabric.storage_network": "own"})
+    shared = edit(own, {"fabric.storage_network": "compute"})
+    assert (shared["fabric.storage_links"] == own["fabric.storage_links"] > 0) is is_plugged_in_apart

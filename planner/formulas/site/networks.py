@@ -15,6 +15,7 @@ from planner.sheet import (
     Scope,
     Section,
     Severity,
+    all_of,
     any_of,
     ceil,
     estimate,
@@ -117,7 +118,9 @@ def shared_networks(
         return ceil(((nodes + servers) * front_rate + storage.front_end_rate) / switch.link_rate)
 
     switch = pick_switch(s, picker, "storage_", "Storage network", "sn5600")
-    node_side = when(placement.is_("compute"), 0, ceil(attached.storage_links / switch.link_rate))
+    # A lone node has no compute fabric, so it plugs into the storage's switch.
+    on_compute = all_of(placement.is_("compute"), attached.compute_switches > 0)
+    node_side = when(on_compute, 0, ceil(attached.storage_links / switch.link_rate))
     storage_side = ceil(known_or(largest(storage.read, storage.write), 0) / switch.link_rate) + storage.ports
     shared = placement.is_("front-end")
     storage_net = _tree(
@@ -131,7 +134,7 @@ def shared_networks(
     s.check(
         "storage_carries", "The storage network carries the reads",
         any_of(
-            placement.is_("compute"), storage_net.switches <= 1, carried <= 0,
+            on_compute, storage_net.switches <= 1, carried <= 0,
             known_or(carried >= storage.needs.read, 1),
         ),
         "The storage network carries {0} to the nodes, and they read {1}.",
