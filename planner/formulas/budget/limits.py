@@ -28,6 +28,8 @@ class BudgetLimits:
     total: Limit
     kind: Choice
     available: ByYear
+    set_aside: Expr
+    """Over all the years."""
     left: ByYear
     funds: Limit
 
@@ -54,7 +56,7 @@ def budget_limits(s: Section, calendar: Calendar, capital: Capital, cash: Cash) 
         needs=main_items, advice="Use fewer nodes, or enter better quotes.",
     )
     available, left, funds = _funds(s.under("Money by year", Topic.FLEET), calendar, capital.by_year, main_items)
-    return BudgetLimits(whole, kind, available, left, funds)
+    return BudgetLimits(whole, kind, available, total(known_or(each, 0) for each in available), left, funds)
 
 
 def _funds(s: Section, calendar: Calendar, capital: ByYear, main_items: Expr) -> tuple[ByYear, ByYear, Limit]:

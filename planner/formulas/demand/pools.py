@@ -45,6 +45,10 @@ class Pool:
     read: Line
     within_group: Check
 
+    def needed(self, utilisation: Line) -> Expr:
+        """In H100s. Jobs need more GPUs than they keep busy."""
+        return self.work / utilisation
+
 
 def _present_speed(s: Section, owned: Sequence[Hardware]) -> Line:
     name, label = "present_speed", "Speed of today's GPUs, relative to H100"

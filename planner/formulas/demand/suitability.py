@@ -24,6 +24,8 @@ class Suitability:
     speeds: dict[str, Line]
     """By workload. Each is solved, unless the workload runs on this group."""
     share: Line
+    per_gpu: Expr
+    """The H100s that one GPU counts as."""
     capacity: Line
 
 
@@ -36,7 +38,8 @@ def suitability(
     if isinstance(hardware, Hardware):
         speeds = {name: _speed(group, _told_apart(group, fleet), need) for name, need in needs.workloads.items()}
         pairs = [(speeds[name], need) for name, need in needs.workloads.items()]
-        pooled = total(pool.work for pool in pools) / utilisation
+        pooled = total(pool.needed(utilisation) for pool in pools)
+        whole = total([pooled, *(need.needed for _, need in pairs)])
         runnable = s.line(
             "runnable", "Demand that this group can run", H100S,
             total([pooled, *(when(speed > 0, need.needed, 0) for speed, need in pairs)]),
@@ -49,7 +52,6 @@ def suitability(
             total([pooled, *(_taken(need, speed, hardware, needs.system_speed) for speed, need in pairs)]),
             "The GPUs of this system that it would take, times their relative speed.",
         )
-        whole = total([*(pool.work / utilisation for pool in pools), *(need.needed for _, need in pairs)])
         suits: Expr | float = when(whole > 0, when(taken > 0, runnable / taken * runnable / whole, 0), 1)
     else:
         suits = 0
@@ -66,12 +68,12 @@ def suitability(
             severity=Severity.NOTE, fix=share,
             advice="If you keep them for the work that suits them, raise their suitability.",
         )
+    per_gpu = hardware.relative_speed * share
     capacity = s.line(
-        "capacity", "Capacity of this group", H100S,
-        when(hardware.gpus > 0, hardware.gpus * hardware.relative_speed * share, 0),
+        "capacity", "Capacity of this group", H100S, when(hardware.gpus > 0, hardware.gpus * per_gpu, 0),
         "Its GPUs, times their relative speed and their suitability.",
     )
-    return Suitability(group, speeds, share, capacity)
+    return Suitability(group, speeds, share, per_gpu, capacity)
 
 
 def _told_apart(group: Group, fleet: Sequence[Group]) -> str:

@@ -1,6 +1,5 @@
 """The answer at the top of a tab: a verdict, a headline, its detail and a few headline figures."""
 
-import re
 from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -8,19 +7,15 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QSizePolicy, QWidget
 
 from planner.gui import theme
+from planner.gui.unbroken import with_fixed_spaces
 from planner.gui.widgets.basics import GAP, column, label, row, set_state, tip
 from planner.report.page import Answer, Figure, Verdict
 from planner.sizing.evaluated_design import EvaluatedDesign
 
-_BEFORE_UNIT = re.compile(r"(?<=\d) (?=(?:[kMGTP]?[WB]|m?s|h|min)\b)")
 _OVERRIDDEN = "This figure was typed over its formula. Click to see what the formula gives."
 _ICON_SIZE = QSize(24, 24)
 _LOOKS = {Verdict.GOOD: "good", Verdict.CAUTION: "caution", Verdict.BAD: "bad"}
 """The name of each verdict's icon, and of its colour. The icons differ in shape."""
-
-
-def _unbroken(text: str) -> str:
-    return _BEFORE_UNIT.sub("\N{NO-BREAK SPACE}", text)
 
 
 class FigureTile(QPushButton):
@@ -102,8 +97,8 @@ class AnswerBanner(QFrame):
         marks = [_is_marked(sized, figure.key) for figure in answer.figures]
         if answer == earlier and marks == [tile.is_overridden for tile in self.tiles[: len(marks)]]:
             return
-        self.sentence.setText(_unbroken(answer.headline))
-        self.detail.setText(_unbroken(answer.detail))
+        self.sentence.setText(with_fixed_spaces(answer.headline))
+        self.detail.setText(with_fixed_spaces(answer.detail))
         self.detail.setVisible(bool(answer.detail))
         self.setAccessibleDescription(f"{answer.verdict}: {answer.sentence}")
         if earlier is None or earlier.verdict is not answer.verdict:

@@ -78,7 +78,7 @@ def speeds_table(sized: EvaluatedDesign, _: str = "") -> Table:
     def row(group: GroupParts) -> Row:
         suits, general = group.suitability, group.hardware.relative_speed
         lines = (*(suits.speeds[workload.id] for workload in workloads), general, suits.share)
-        counted = sized[general] * sized[suits.share]
+        counted = sized.value_of(suits.per_gpu)
         cells = [*(line_cell(sized, line) for line in lines), Cell(said(sized, counted, general), counted)]
         return Row([Cell(sized.group_title(group)), *cells], id=group.id)
 

@@ -23,7 +23,7 @@ def _of_money_by_year(sized: EvaluatedDesign) -> str:
     if math.isnan(sized[last]):
         return ""
     arrives = {year: line for year in years if sized[line := limits.available[year]] > 0}
-    yours = f"Your {said(sized, sum(sized[line] for line in arrives.values()), last)}"
+    yours = f"Your {said(sized, sized.value_of(limits.set_aside), last)}"
     if 0 < len(arrives) <= _MOST_LISTED and list(arrives) != [0]:
         when = [f"{sized.text(line)} {f'in {sized.date_text(y)}' if y else 'now'}" for y, line in arrives.items()]
         yours += f" ({listed(when)})"

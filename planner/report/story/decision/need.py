@@ -88,10 +88,9 @@ def owned_text(sized: EvaluatedDesign) -> str:
 
 
 def first_year_needs(sized: EvaluatedDesign) -> dict[str, float]:
-    """In H100s, by the id of the workload. Jobs need more GPUs than they keep busy."""
+    """In H100s, by the id of the workload."""
     parts = sized.parts
-    busy = sized[parts.budget.basis.utilisation]
-    pools = {name: sized.value_of(pool.work) / busy for name, pool in parts.pools.items()}
+    pools = {name: sized.value_of(pool.needed(parts.budget.basis.utilisation)) for name, pool in parts.pools.items()}
     return pools | {name: sized.value_of(each.needed) for name, each in parts.demand.needs.workloads.items()}
 
 

@@ -79,10 +79,11 @@ def on_people(sized: EvaluatedDesign) -> list[Caveat]:
 
 def set_aside(sized: EvaluatedDesign) -> str:
     """Such as "$4M set aside ($2.5M in 2027 and $1.5M in 2030)". Empty if no year has any."""
-    arriving = [(year, line) for year, line in sized.parts.budget.limits.available.lines.items() if sized[line] > 0]
+    limits = sized.parts.budget.limits
+    arriving = [(year, line) for year, line in limits.available.lines.items() if sized[line] > 0]
     if not arriving:
         return ""
-    whole = said(sized, sum(sized[line] for _, line in arriving), arriving[0][1])
+    whole = said(sized, sized.value_of(limits.set_aside), arriving[0][1])
     if len(arriving) == 1:
         return f"{whole} set aside in {sized.date_text(arriving[0][0])}"
     return f"{whole} set aside ({sums_by_year(sized, arriving)})"
