@@ -114,6 +114,19 @@ def test_the_summary_has_the_overviews_caveats(brief_of):
     assert concerns and all(concern.text in said for concern in concerns)
 
 
+def test_the_summary_leads_with_the_caveat_that_the_overview_leads_with(brief_of):
+    cautions = [text for text in map(str, on_sheet(brief_of("growing-campus"), "Summary")) if "Caution" in text]
+    assert "Too close to call" in cautions[0] and "built-in storage" in cautions[-1]
+
+
+def test_a_price_of_one_purchase_stands_under_that_purchase(brief_of):
+    book = openpyxl.load_workbook(brief_of("growing-campus"), data_only=True)
+    labels = [str(cell.value) for cell in book["Inputs"]["A"]]
+    first, second = [at for at, label in enumerate(labels) if label.startswith("Purchase  ·")][:2]
+    (switch,) = [at for at, label in enumerate(labels) if label.startswith("Compute fabric")]
+    assert first < switch < second
+
+
 def test_edits_give_the_applications_figures_in_every_design(brief_of, moved, expected):
     places = openpyxl.load_workbook(brief_of("growing-campus"), read_only=True).defined_names
     values, wrong, compared = named_values(moved), {}, 0

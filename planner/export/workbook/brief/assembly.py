@@ -34,7 +34,7 @@ _FLEET = "What is owned and what is bought, against the demand and the room."
 
 
 def brief_bytes(sized: EvaluatedDesign, progress: Progress) -> bytes:
-    concerns = gravest_first([*own_concerns(sized), *outlook(sized, lambda done: progress(0.3 * done)).concerns])
+    concerns = gravest_first(outlook(sized, lambda done: progress(0.3 * done)).concerns, own_concerns(sized))
     today, book, model = date.today().isoformat(), Book(sized.plan.name, is_brief=True), ExportedDesign(sized)
     model.settled.update(settled_inputs(sized))
     workings = Workings(book)

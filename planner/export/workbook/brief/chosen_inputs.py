@@ -50,12 +50,15 @@ def _groups(model: ExportedDesign) -> Iterator[tuple[Words, Sequence[Line | str 
     for group in owned_first(sized):
         span, title = group.span, joined(f"{KINDS[group.owned]}  ·  ", group_title(model, group.id))
         bought = (span.first_year, span.life, None if sized.is_fleet else span.residual, group.capital.servers.listed)
-        yield title, [group.hardware.nodes, *((span.last_year,) if group.owned else bought)]
+        # Each purchase has prices of its own, so these must not look as if they moved all of them.
+        prices = _item_prices(sized) if sized.is_fleet and group is sized.parts.first else []
+        yield title, [group.hardware.nodes, *((span.last_year,) if group.owned else bought), *prices]
     if any(line.key in sized.entered for line in budget.limits.available):
         yield "Money by year", list(budget.limits.available)
     in_dollars = sized.sheet.currency == "USD" and sized[budget.basis.exchange_rate] == 1
     extras = budget.basis.extras
-    yield "Prices", [None if in_dollars else budget.basis.exchange_rate, *_PRICES, *_item_prices(sized)]
+    prices = [] if sized.is_fleet else _item_prices(sized)
+    yield "Prices", [None if in_dollars else budget.basis.exchange_rate, *_PRICES, *prices]
     yield "Extras on the bill", [*extras.on_hardware.values(), *extras.on_all.values()]
     yield "Running costs", [*_RUNNING, *_hosting(sized)]
     yield "Own lines", [line for line in sized.sheet if line.key.startswith("own.") and line.unit.is_money]

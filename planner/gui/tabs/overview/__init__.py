@@ -164,7 +164,7 @@ class OverviewTab(LiveTab):
         self._cover.hide()
 
     def _show_concerns(self, others: Sequence[Concern], *, is_complete: bool = True) -> None:
-        self.shown_concerns = gravest_first([*others, *self._own])
+        self.shown_concerns = gravest_first(others, self._own)
         self.answer.show_answer(in_view_of(self._answer, others), self.document.sized)
         count = f" ({len(self.shown_concerns)})" * bool(self.shown_concerns)
         self._concerns_heading.setText(_CONCERNS + (count if is_complete else " (still working out the chances…)"))

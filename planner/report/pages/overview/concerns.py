@@ -31,8 +31,8 @@ class Concern:
     """A line's key, or a `Study`."""
 
 
-def gravest_first(concerns: Iterable[Concern]) -> list[Concern]:
-    return sorted(concerns, key=lambda concern: _GRAVEST_FIRST.index(concern.verdict))
+def gravest_first(of_outlook: Iterable[Concern], own: Iterable[Concern]) -> list[Concern]:
+    return sorted([*of_outlook, *own], key=lambda concern: _GRAVEST_FIRST.index(concern.verdict))
 
 
 def own_concerns(sized: EvaluatedDesign) -> list[Concern]:
