@@ -47,7 +47,7 @@ def test_who_pays_foots_and_names_the_year_in_which_the_grant_ends(worked):
     assert rows["Plus: loan payments"] == approx([100_000] * 5 + [500_000])
     assert rows["The institution's own cash"] == approx([0, 180_000, 180_000, 200_000, 200_000, 200_000, 960_000])
     assert rows["Debt at the year's end"] == approx([500_000, 400_000, 300_000, 200_000, 100_000, 0])
-    assert "In 2029 the institution takes over $20,000 a year of running costs from Grant." in table.note
+    assert "In 2029 running costs of $20,000 a year pass from Grant to the institution." in table.note
     bars = {each.name: each.values[1] for each in WHO_PAYS.chart.make(worked, "").series}
     assert bars == approx({"The institution, directly": 8e4, "Its loan payments": 1e5, "Borrowed": 0, "Grant": 2e4})
 

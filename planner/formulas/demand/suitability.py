@@ -63,8 +63,8 @@ def suitability(
     if group.owned and pools and speeds and len(fleet) > 1:
         s.check(
             "suits_mix", "These nodes suit the mix of work", any_of(hardware.gpus <= 0, known_or(share, 1) >= _POOR),
-            "They count for under half of their speed on general work. Every group is taken to run the whole mix of "
-            "work, and these run some of it slowly or not at all.",
+            "These are counted at under half of their usual speed: they are taken to run every kind of work, and they "
+            "run some slowly or not at all.",
             severity=Severity.NOTE, fix=share,
             advice="If you keep them for the work that suits them, raise their suitability.",
         )

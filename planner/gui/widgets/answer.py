@@ -50,7 +50,7 @@ class FigureTile(QPushButton):
             self._tint()
         self._figure, self.key = figure, figure.key
         self.value.setText(figure.value)
-        self.caption.setText(figure.caption)
+        self.caption.setText(with_fixed_spaces(figure.caption))
         width = max(self.value.sizeHint().width(), self.fontMetrics().horizontalAdvance(figure.caption)) + 24
         self._hint = QSize(width, self._lines.heightForWidth(width))
         self.setAccessibleName(f"{figure.value} {figure.caption}")

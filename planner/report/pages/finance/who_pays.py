@@ -32,7 +32,7 @@ def is_financed(sized: EvaluatedDesign) -> bool:
 def sentence(sized: EvaluatedDesign) -> str:
     if not servers_priced(sized):
         return _NO_PRICE
-    return " ".join([f"{_split(sized)}.", *(f"{text}." for text in _landings(sized)), *_objections(sized)])
+    return " ".join([f"{_split(sized)}.", *(f"{text}." for text in landings(sized)), *_objections(sized)])
 
 
 def table(sized: EvaluatedDesign, _: str = "") -> Table:
@@ -75,7 +75,7 @@ def chart(sized: EvaluatedDesign, _: str = "") -> Chart:
     if _rents(sized):
         rented = sized.parts.budget.demand_cost.rented
         bars.append(year_series(sized, rented.label, rented.lines, years, Hue.GREY))
-    finding = next(iter(_landings(sized)), _split(sized))
+    finding = next(iter(landings(sized)), _split(sized))
     return year_bars(sized, SUBJECT, finding, years, Axis("Cash", u.MONEY), bars, lines)
 
 
@@ -111,12 +111,12 @@ def _split(sized: EvaluatedDesign) -> str:
     return text
 
 
-def _landings(sized: EvaluatedDesign) -> list[str]:
+def landings(sized: EvaluatedDesign) -> list[str]:
     """The largest first."""
     ending = (funder for funder in sized.parts.finance.funders.values() if math.isfinite(sized[funder.lands_in]))
     return [
-        f"In {sized.text(funder.lands_in)} the institution takes over {sized.text(funder.lands)} a year of running "
-        f"costs from {_name(funder)}"
+        f"In {sized.text(funder.lands_in)} running costs of {sized.text(funder.lands)} a year pass from "
+        f"{_name(funder)} to the institution"
         for funder in sorted(ending, key=lambda funder: -sized[funder.lands])
     ]
 

@@ -74,7 +74,7 @@ def _title(kinds: list[str]) -> str:
     warns = f"{warned} warnings are open" if warned > 1 else "one warning is open"
     if grave:
         points = f"{grave} major points" if grave > 1 else "one major point"
-        return f"{fails}{joint} {points} could change the decision" + f"; {warns}" * bool(warned)
+        return f"{fails}{joint} {points} could change the decision"
     state = f"{fails}{joint} {warns}" if warned else fails
     return f"{state}; site works, insurance and engineering are not in the cost"
 

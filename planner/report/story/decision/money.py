@@ -19,7 +19,7 @@ from planner.report.story.decision.words import (
     span,
 )
 from planner.report.story.evidence import on_budget, owns_gpus
-from planner.report.story.figure_caveats import Caveat, of_checks, on_capital, on_demand, on_financing, on_rents, short
+from planner.report.story.figure_caveats import Caveat, of_checks, on_capital, on_demand, on_financing, on_rents
 from planner.report.story.pages import WHOLE_PLAN_INPUTS, PlannedPage, Section
 from planner.report.studies.risk import share_text
 from planner.report.wording import NO_PRICE, amount, said
@@ -69,16 +69,12 @@ def _cost_chart(sized: EvaluatedDesign) -> Chart:
 
 
 def _cost_lead(sized: EvaluatedDesign) -> str:
-    finance, text = sized.parts.finance, payers(sized)
+    text = payers(sized)
     text = f"{text[0].upper()}{text[1:]}."
     if not who_pays.is_financed(sized) and not _rent(sized):
         text = "The institution pays all of it."
-    if ending := [funder for funder in finance.funders.values() if math.isfinite(sized[funder.lands_in])]:
-        funder = max(ending, key=lambda funder: sized[funder.lands])
-        return (
-            f"{text} In {sized.text(funder.lands_in)} the institution takes over {sized.text(funder.lands)} a year "
-            f"from {short(funder.name)}."
-        )
+    if landings := who_pays.landings(sized):
+        return f"{text} {landings[0]}."
     cash, years = sized.parts.budget.cash, sized.parts.calendar.years
     first, last = (said(sized, sized.value_of(cash.running_in(year)), cash.total) for year in (years[0], years[-1]))
     ends = f": {first} in {sized.year_title(years[0])}, and {last} in {sized.year_title(years[-1])}" * (first != last)

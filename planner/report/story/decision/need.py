@@ -63,7 +63,7 @@ def _finding(sized: EvaluatedDesign) -> str:
     if not buys_nodes(sized):
         return f"{own}, and the shortfall is rented" if own else "The plan has no GPUs, so all the work is rented"
     purchase = "purchases" if len(bought(sized)) > 1 else "purchase"
-    then = f"with the {purchase}, we meet the demand through {last}"
+    then = f"buying meets the demand through {last}"
     if rents_a_little(sized):
         then = f"with the {purchase}, we meet {share_text(sized[capacity.share_met])} of the demand and rent the rest"
     elif math.isfinite(sized[capacity.runs_out]):

@@ -23,7 +23,7 @@ from planner.studies.ranking import (
     standing,
 )
 
-NEVER_SHORT = "not in the plan"
+NEVER_SHORT = "after the plan"
 STANDING_ROW, REASONS_ROW = "standing", "reasons"
 _BLANK = Cell("")
 _MOST_REASONS = 3
