@@ -38,10 +38,9 @@ class Superseded(Skipped):
 def unreadable_warnings(skipped: Iterable[Skipped]) -> list[str]:
     """One, or none."""
     faulty = [skip for skip in skipped if isinstance(skip, Unreadable)]
-    return [
-        f"{grouped(len(faulty))} of the rows could not be read, first row {first.row}: {first.reason}."
-        for first in faulty[:1]
-    ]
+    if not faulty:
+        return []
+    return [f"{grouped(len(faulty))} of the rows could not be read, first row {faulty[0].row}: {faulty[0].reason}."]
 
 
 @dataclass(frozen=True)

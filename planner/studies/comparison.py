@@ -42,7 +42,8 @@ class Comparison:
         return passing + [None] * math.isfinite(self.cost(None))
 
     def cost(self, option: Option) -> float:
-        return option[ranking_line(option)] if option else self.renter[renting_line(self.renter)]
+        sized, line = self.cost_line(option)
+        return sized[line]
 
     def cost_line(self, option: Option) -> tuple[EvaluatedDesign, Line]:
         return (option, ranking_line(option)) if option else (self.renter, renting_line(self.renter))
