@@ -14,7 +14,7 @@ from planner.sheet import (
     Severity,
     Topic,
     ceil,
-    constant,
+    estimate,
     is_known,
     known_or,
     when,
@@ -24,7 +24,6 @@ from planner.sheet import units as u
 DRIVE_SETTING = "drive"
 STOCK_DRIVE = "pm9a3"
 USUAL_TB_PER_GPU = 1.92
-"""The median of the catalog's GPU systems."""
 _KNOWN = "The node's own flash is known"
 
 
@@ -89,12 +88,15 @@ def node_flash(s: Section, system: System, picker: Picker, has_nodes: Expr, gpus
     )
     # Only owned groups belong to the whole plan. Nothing is bought for them, so their unknown flash counts as none.
     is_provided = system.has_gpus and s.scope is not Scope.PLAN
-    usual = ceil(gpus_per_node * constant(USUAL_TB_PER_GPU, u.TB) / capacity)
+    usual = s.input(
+        "usual_flash", "Flash bought for each GPU where a node's is unknown", u.TB, USUAL_TB_PER_GPU,
+        "It counts only for a purchase, and only until you enter the flash that comes with a node.",
+        source=estimate("The median of the catalog's GPU systems"), scope=Scope.DESIGN,
+    )
     stand_ins = s.line(
         "stand_in_drives", "Drives bought because a node's flash is unknown", u.COUNT,
-        when(is_known(included), 0, usual) if is_provided else 0,
-        f"A server's price may include no drives, while its rivals' prices do. So a purchase pays for "
-        f"{USUAL_TB_PER_GPU} TB a GPU, the median of the catalog's systems, until you enter the flash that it has.",
+        when(is_known(included), 0, ceil(gpus_per_node * usual / capacity)) if is_provided else 0,
+        "A server's price may include no drives, while its rivals' prices do. So a purchase pays for the usual flash.",
     )
     drives = s.line(
         "drives", "Drives in a node", u.COUNT,

@@ -80,6 +80,7 @@ class SharedCapital:
     """By the year in which they are paid for, from 1. With the extras, they add up to that year's capital."""
     first_items: Callable[[], list[BoughtItem]]
     """The shared part of the first purchase's bill, which is paid for in year 0."""
+    assumed_storage_worth: Line
 
 
 def shared_housing(
@@ -232,4 +233,11 @@ def shared_capital(
         "Bought in a later year, unpriced, and so left out of the totals: {failing}.",
         advice="Enter quotes.",
     )
-    return SharedCapital(items, hardware, capital, later_priced, later_items, first_items)
+    blocks = gear.assumed_fast_blocks
+    assumed = s.under("Capital").line(
+        "assumed_storage_worth", "Price of the fast storage assumed to be in place", u.MONEY,
+        when(blocks > 0, blocks * items["fast_storage"].price, 0),
+        "It is in no total. Enter the fast storage that you have, and any that is lacking is bought.",
+        settable=False,
+    )
+    return SharedCapital(items, hardware, capital, later_priced, later_items, first_items, assumed)

@@ -25,6 +25,7 @@ from planner.sheet import (
     constant,
     estimate,
     floor,
+    is_known,
     known_or,
     largest,
     total,
@@ -59,6 +60,8 @@ class SharedGear:
     devices: tuple[SharedDevice, ...]
     any_bought: ByYear
     fast_storage_owned: Line
+    assumed_fast_blocks: Expr
+    assumed_fast_capacity: Line
 
 
 def stock(
@@ -126,12 +129,18 @@ def shared_gear(
         "1 if so. Racks and fit-out for shared gear are bought only with it.",
         settable=False,
     )
+    assumed = when(is_known(owned[fast.name]), 0, stocks[f"{fast.name}_storage"].held[0])
+    assumed_capacity = s.beside("storage").under("Storage that you have", Topic.FLEET).line(
+        "fast_assumed", f"{fast.title}: capacity assumed to be in place", u.TB, assumed * fast.block_capacity,
+        "What the owned groups alone would need. None once you enter what you have.",
+        settable=False,
+    )
     s = s.under("Support gear")
     devices = [_held(switch_gear(s, network), stocks[f"{network.name}_switches"]) for network in networks.all]
     devices += [_enclosures(s, tier, stocks[f"{tier.name}_storage"], fleet.any_group) for tier in storage.tiers]
     devices += [_quoted_enclosures(s, gear, stocks[gear.name]) for gear in storage.quoted]
     devices.append(_held(_management_server(s, networks.management_servers), stocks["management"]))
-    return SharedGear(stocks, tuple(devices), any_bought, owned[fast.name])
+    return SharedGear(stocks, tuple(devices), any_bought, owned[fast.name], assumed, assumed_capacity)
 
 
 def _capacity_owned(s: Section, tier: StorageTier, sized_on_speed: bool) -> Line:
